@@ -1,0 +1,97 @@
+use std::fmt;
+
+use super::Rectangle;
+
+/// A move in a game, or in one game of a sum.
+///
+/// ```
+/// use grundy::{Action, Move};
+///
+/// let take_two = Move::remove(2).in_game(1);
+/// assert_eq!((take_two.action, take_two.game), (Action::Remove(2), Some(1)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Move {
+    /// What the player does.
+    pub action: Action,
+    /// In a sum, the index of the game in which they do it.
+    pub game: Option<u32>,
+}
+
+/// What a player does in one game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Action {
+    /// Rectoggle: flips every LED of a rectangle.
+    Toggle(Rectangle),
+    /// Digits Duel and Nim: takes away this many numbers or tokens.
+    Remove(u64),
+}
+
+impl Move {
+    /// A move in Rectoggle.
+    pub fn toggle(rectangle: Rectangle) -> Self {
+        Self::new(Action::Toggle(rectangle))
+    }
+
+    /// A move in Digits Duel or on a Nim heap.
+    pub fn remove(count: u64) -> Self {
+        Self::new(Action::Remove(count))
+    }
+
+    /// The same move, made in the game of a sum that has this index.
+    #[must_use]
+    pub fn in_game(self, index: u32) -> Self {
+        let game = Some(index);
+        Self { game, ..self }
+    }
+
+    pub(crate) fn new(action: Action) -> Self {
+        Self { action, game: None }
+    }
+}
+
+/// The move in words, which may change between releases.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.action {
+            Action::Toggle(rectangle) => write!(f, "toggle {rectangle}")?,
+            Action::Remove(count) => write!(f, "remove {count}")?,
+        }
+        self.game.map_or(Ok(()), |i| write!(f, " in game {i}"))
+    }
+}
+
+/// The rule that a move breaks.
+#[derive(Debug, thiserror::Error)]
+pub enum Illegal {
+    #[error("the rectangle is inverted: {0}")]
+    Inverted(String),
+    #[error("the rectangle is too tall: it has {0} rows and max_rows is {1}")]
+    TooTall(u128, u64),
+    #[error("the rectangle is too wide: it has {0} columns and max_cols is {1}")]
+    TooWide(u128, u64),
+    #[error("the corner is dark: the bottom right LED, at row {0}, column {1}, must be lit")]
+    DarkCorner(u64, u64),
+    #[error("a move must remove at least 1")]
+    RemovesNothing,
+    #[error("the game is over: nothing is left to remove")]
+    NothingLeft,
+    #[error("no two numbers share a divisor, so {0} cannot be removed")]
+    NoneShare(u64),
+    #[error("only {1} numbers share a divisor, so {0} cannot be removed")]
+    TooFewShare(u64, u64),
+    #[error("the heap holds only {1}, so {0} cannot be removed")]
+    HeapTooSmall(u64, u64),
+    #[error("a move in Rectoggle is a toggle, not a removal")]
+    NotAToggle,
+    #[error("a move in Digits Duel or on a Nim heap is a removal, not a toggle")]
+    NotARemoval,
+    #[error("a move in a sum must say which game it is made in")]
+    GameMissing,
+    #[error("the sum has no such game: game is {0}, counted from 0, and the sum has {1}")]
+    NoSuchGame(u32, usize),
+    #[error("there is no such game: game is {0}, but the query is not a sum")]
+    NotASum(u32),
+}

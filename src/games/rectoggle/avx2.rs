@@ -1,0 +1,97 @@
+//! The Rectoggle kernel: hashes and values of eight LEDs at once.
+//!
+//! Each function does whole steps and returns how many LEDs that was. The caller does the rest.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::{bytes_of, cast, pod_read_unaligned};
+
+use super::Board;
+use super::repeats::MULTIPLIERS;
+use crate::nimber::{Avx2, Word};
+use crate::table::Sections;
+
+const LANES: usize = 8;
+
+pub fn hash<W: Word>(_: Avx2, rows: &[W], cols: &[W], shift: u32, out: &mut [u32]) -> usize {
+    // SAFETY: an `Avx2` exists only once the CPU is known to have AVX2.
+    unsafe { hash_steps(rows, cols, shift, out) };
+    out.len() - out.len() % LANES
+}
+
+/// Also returns the XOR of those LEDs' values.
+pub fn value<W: Word>(_: Avx2, table: &Sections, board: &Board<W>) -> (usize, u64) {
+    // Under caps of 32 bits, only an index's low half matters and values have 32 bits.
+    let (Ok(down), Ok(across)) = (board.down.cap.try_into(), board.across.cap.try_into()) else {
+        return (0, 0);
+    };
+    // SAFETY: an `Avx2` exists only once the CPU is known to have AVX2.
+    let sum = unsafe { value_steps(table, board.rows, board.cols, down, across) };
+    (board.rows.len() - board.rows.len() % LANES, sum.into())
+}
+
+#[target_feature(enable = "avx2")]
+fn hash_steps<W: Word>(rows: &[W], cols: &[W], shift: u32, out: &mut [u32]) {
+    let shift = splat(shift);
+    let weigh = |words, low, high| {
+        let halves = load::<W>(words);
+        let low = _mm256_mullo_epi32(halves[0], splat(low));
+        _mm256_add_epi32(low, _mm256_mullo_epi32(halves[1], splat(high)))
+    };
+    let [a, b, c, d] = MULTIPLIERS;
+    let steps = rows.as_chunks().0.iter().zip(cols.as_chunks().0);
+    for ((rows, cols), out) in steps.zip(out.as_chunks_mut::<LANES>().0) {
+        let sum = _mm256_add_epi32(weigh(rows, a, b), weigh(cols, c, d));
+        let hashes = _mm256_srlv_epi32(sum, shift);
+        *out = cast(match W::NARROW {
+            true => hashes,
+            false => _mm256_permute4x64_epi64(hashes, 0b11_01_10_00),
+        });
+    }
+}
+
+#[target_feature(enable = "avx2")]
+fn value_steps<W: Word>(table: &Sections, rows: &[W], cols: &[W], down: u32, across: u32) -> u32 {
+    let mut sums = _mm256_setzero_si256();
+    for (rows, cols) in rows.as_chunks().0.iter().zip(cols.as_chunks().0) {
+        let i = exponents(load::<W>(rows)[0], splat(down));
+        let j = exponents(load::<W>(cols)[0], splat(across));
+        let at = _mm256_or_si256(_mm256_slli_epi32(i, 6), j);
+        // SAFETY: `exponents` masks i and j to 5 bits, so `at` is within the 64 by 64 entries.
+        let values = unsafe { _mm256_i32gather_epi32(table.powers.as_ptr().cast(), at, 8) };
+        sums = _mm256_xor_si256(sums, values);
+    }
+    let sums: [u32; LANES] = cast(sums);
+    sums.into_iter().fold(0, |sum, lane| sum ^ lane)
+}
+
+/// `Ruler::exponent`. AVX2 cannot count zeros, but a power of two as a float shows its exponent.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn exponents(indices: __m256i, cap: __m256i) -> __m256i {
+    let capped = _mm256_or_si256(_mm256_add_epi32(indices, splat(1)), cap);
+    let lowest = _mm256_and_si256(capped, _mm256_sub_epi32(_mm256_setzero_si256(), capped));
+    let biased = _mm256_srli_epi32(_mm256_castps_si256(_mm256_cvtepi32_ps(lowest)), 23);
+    _mm256_and_si256(_mm256_sub_epi32(biased, splat(127)), splat(31))
+}
+
+/// The low and the high halves of eight words. Wide words come in the order 0 1 4 5 2 3 6 7.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn load<W: Word>(words: &[W; LANES]) -> [__m256i; 2] {
+    if W::NARROW {
+        return [pod_read_unaligned(bytes_of(words)), _mm256_setzero_si256()];
+    }
+    let [first, second]: [__m256; 2] = pod_read_unaligned(bytes_of(words));
+    [
+        _mm256_castps_si256(_mm256_shuffle_ps(first, second, 0b10_00_10_00)),
+        _mm256_castps_si256(_mm256_shuffle_ps(first, second, 0b11_01_11_01)),
+    ]
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn splat(x: u32) -> __m256i {
+    _mm256_set1_epi32(x as i32)
+}

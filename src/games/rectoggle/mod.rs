@@ -1,0 +1,68 @@
+//! Rectoggle: a move flips a rectangle of LEDs whose bottom right corner is lit.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod board;
+mod rectangle;
+mod repeats;
+mod ruler;
+mod strategy;
+
+pub(crate) use board::Board;
+pub use rectangle::Rectangle;
+
+use super::Refusal;
+use crate::nimber::Kernel;
+
+/// A Rectoggle position. Rows and columns count from 0 at the top left.
+///
+/// ```
+/// use grundy::{Rectangle, Rectoggle};
+///
+/// let mut board = Rectoggle::new([(0, 0), (2, 5)], 4, 7);
+/// board.toggled.push(Rectangle::new(1, 4, 2, 5));
+/// assert!(board.is_lit(1, 4) && !board.is_lit(2, 5));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rectoggle {
+    /// The row of each listed LED.
+    pub led_rows: Vec<u64>,
+    /// The column of each listed LED. No LED may be listed twice.
+    pub led_cols: Vec<u64>,
+    /// The height of the tallest move, at least 1.
+    pub max_rows: u64,
+    /// The width of the widest move, at least 1.
+    pub max_cols: u64,
+    /// Rectangles of any size that are flipped on top of the listed LEDs. Push a move here to get
+    /// the next position.
+    pub toggled: Vec<Rectangle>,
+}
+
+impl Rectoggle {
+    /// The board on which these `(row, column)` LEDs are lit.
+    pub fn new(leds: impl IntoIterator<Item = (u64, u64)>, max_rows: u64, max_cols: u64) -> Self {
+        let (led_rows, led_cols) = leds.into_iter().unzip();
+        Self {
+            led_rows,
+            led_cols,
+            max_rows,
+            max_cols,
+            toggled: Vec::new(),
+        }
+    }
+
+    /// Whether an LED is lit, in time linear in the listed LEDs and toggled rectangles.
+    pub fn is_lit(&self, row: u64, col: u64) -> bool {
+        board::is_lit(self.leds(), &self.toggled, (row, col))
+    }
+
+    pub(crate) fn leds(&self) -> impl Iterator<Item = (u64, u64)> {
+        board::leds(&self.led_rows, &self.led_cols)
+    }
+
+    pub(crate) fn board(&self, kernel: Kernel) -> Result<Board<'_, u64>, Refusal> {
+        let limits = (self.max_rows, self.max_cols);
+        Board::new(kernel, &self.led_rows, &self.led_cols, limits)?.with_toggled(&self.toggled)
+    }
+}

@@ -1,0 +1,141 @@
+//! Finds moves without searching the board, as `docs/mathematics.md` derives it.
+
+use std::iter::Peekable;
+use std::ops::RangeInclusive;
+
+use super::ruler::Ruler;
+use super::{Board, Rectangle};
+use crate::nimber::{Field, factor};
+
+type Led = (u64, u64);
+
+impl Board<'_, u64> {
+    /// A legal move that changes the value by `change`, whose top bit is set in the value.
+    pub fn move_worth(&self, field: &Field, change: u64) -> Option<Rectangle> {
+        let (bottom, right) = self.lit_led_with(field, 1 << change.checked_ilog2()?)?;
+        let (i, j) = (self.down.exponent(bottom), self.across.exponent(right));
+        let (rows, cols) = factor(i, j, change)?;
+        let top = self.down.start(bottom, rows);
+        let left = self.across.start(right, cols);
+        Some(Rectangle::new(top, left, bottom, right))
+    }
+
+    /// Turns off the first lit LED in reading order.
+    pub fn least_move(&self) -> Option<Rectangle> {
+        let (row, col) = match self.toggled {
+            [] => self.leds().min(),
+            _ => self.first_lit_led(),
+        }?;
+        Some(Rectangle::new(row, col, row, col))
+    }
+
+    /// A lit LED whose value has `bit`. An odd number of them do, since the board's value has it.
+    fn lit_led_with(&self, field: &Field, bit: u64) -> Option<Led> {
+        let listed = || (self.leds()).filter(|&led| self.led_value(field, led) & bit != 0);
+        if self.toggled.is_empty() {
+            return listed().next();
+        }
+        let rectangles = || self.toggled.iter();
+        let row = Axis {
+            ruler: self.down,
+            points: listed().map(|(row, _)| row).collect(),
+            spans: (rectangles().map(|r| (r.rows(), self.across.value(r.cols())))).collect(),
+        }
+        .odd_index(field, bit)?;
+
+        let in_row = rectangles().filter(|r| r.rows().contains(&row));
+        let col = Axis {
+            ruler: self.across,
+            points: (listed().filter_map(|led| (led.0 == row).then_some(led.1))).collect(),
+            spans: (in_row.map(|r| (r.cols(), self.down.value(row..=row)))).collect(),
+        }
+        .odd_index(field, bit)?;
+        Some((row, col))
+    }
+
+    /// A rectangle is the XOR of four quadrants that open down and to the right. Of the
+    /// quadrants that do not cancel in pairs, the first has a corner that no other covers.
+    fn first_lit_led(&self) -> Option<Led> {
+        let mut corners: Vec<Led> = (self.toggled.iter())
+            .flat_map(|r| QUADRANTS.into_iter().filter_map(|q| corner(*r, q)))
+            .collect();
+        corners.sort_unstable();
+        let mut leds: Vec<Led> = self.leds().collect();
+        leds.sort_unstable();
+
+        // Each kind of corner of the sorted LEDs is sorted too, so they need not be stored.
+        let mut sources: Vec<Peekable<Box<dyn Iterator<Item = Led>>>> = Vec::new();
+        for quadrant in QUADRANTS {
+            let cells = leds.iter().map(|&(r, c)| Rectangle::new(r, c, r, c));
+            let source: Box<dyn Iterator<Item = Led>> =
+                Box::new(cells.filter_map(move |cell| corner(cell, quadrant)));
+            sources.push(source.peekable());
+        }
+        sources.push((Box::new(corners.into_iter()) as Box<dyn Iterator<Item = Led>>).peekable());
+        loop {
+            let first = *sources.iter_mut().filter_map(Peekable::peek).min()?;
+            let mut odd = false;
+            for source in &mut sources {
+                while source.next_if_eq(&first).is_some() {
+                    odd = !odd;
+                }
+            }
+            if odd {
+                return Some(first);
+            }
+        }
+    }
+}
+
+/// Whether a quadrant starts below its rectangle, and whether to the right of it.
+const QUADRANTS: [(bool, bool); 4] = [(false, false), (false, true), (true, false), (true, true)];
+
+/// `None` if the quadrant starts beyond the last row or column, and so holds no LED.
+fn corner(r: Rectangle, (below, beside): (bool, bool)) -> Option<Led> {
+    let row = if below {
+        r.bottom.checked_add(1)?
+    } else {
+        r.top
+    };
+    let col = if beside {
+        r.right.checked_add(1)?
+    } else {
+        r.left
+    };
+    Some((row, col))
+}
+
+/// The board as seen along one axis.
+struct Axis {
+    ruler: Ruler,
+    /// Where the listed LEDs lie whose values have the wanted bit.
+    points: Vec<u64>,
+    /// Where the rectangles lie, each with its value along the other axis.
+    spans: Vec<(RangeInclusive<u64>, u64)>,
+}
+
+impl Axis {
+    /// Halves the axis, keeping a half whose value has `bit`, until one index is left.
+    fn odd_index(mut self, field: &Field, bit: u64) -> Option<u64> {
+        let ends = self.spans.iter().map(|(span, _)| span.end());
+        let (mut low, mut high) = (0, *ends.chain(&self.points).max()?);
+        while low < high {
+            let middle = low.midpoint(high);
+            let points = self.points.iter().filter(|&&at| at <= middle).count();
+            let spans = self.spans.iter().fold(0, |sum, (span, other)| {
+                match low.max(*span.start())..=middle.min(*span.end()) {
+                    clipped if clipped.is_empty() => sum,
+                    clipped => sum ^ field.product(self.ruler.value(clipped), *other),
+                }
+            });
+            if (points % 2 == 1) != (spans & bit != 0) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+            self.points.retain(|at| (low..=high).contains(at));
+            (self.spans).retain(|(span, _)| *span.start() <= high && low <= *span.end());
+        }
+        Some(low)
+    }
+}

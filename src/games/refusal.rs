@@ -1,0 +1,65 @@
+use std::fmt;
+
+/// Why a query, or a whole batch, was not answered.
+///
+/// The message names the field and the value at fault. Its wording may change between releases.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The kind of fault.
+    pub reason: Reason,
+    /// The fault, in words.
+    pub message: String,
+    /// For a batch of columns, the first bad query, if one query is at fault.
+    pub index: Option<u64>,
+}
+
+/// The kind of fault behind a [`Refusal`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The query has no answer as it stands.
+    Invalid,
+    /// The query or batch is larger than the server accepts.
+    OverLimit,
+}
+
+impl Refusal {
+    #[cold]
+    pub(crate) fn invalid(message: impl fmt::Display) -> Self {
+        Self {
+            reason: Reason::Invalid,
+            message: message.to_string(),
+            index: None,
+        }
+    }
+
+    pub(crate) fn over_limit(message: impl fmt::Display) -> Self {
+        Self {
+            reason: Reason::OverLimit,
+            ..Self::invalid(message)
+        }
+    }
+
+    /// Says which of a sum's games is at fault.
+    pub(crate) fn in_game(self, index: usize) -> Self {
+        let message = format!("games[{index}]: {}", self.message);
+        Self { message, ..self }
+    }
+
+    pub(crate) fn at(self, index: usize) -> Self {
+        let index = Some(index as u64);
+        Self { index, ..self }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.index {
+            Some(index) => write!(f, "query {index}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}

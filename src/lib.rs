@@ -1,0 +1,39 @@
+//! Perfect play in Rectoggle, Digits Duel and Nim, and arithmetic on 64-bit nimbers.
+//!
+//! An [`Oracle`] answers [`Query`] values in this process, from a precomputed [`Table`]:
+//!
+//! ```
+//! use grundy::{Move, Oracle, Query, Rectangle, Rectoggle, Winner};
+//!
+//! let oracle = Oracle::default().with_moves(true);
+//! let board = Rectoggle::new([(0, 0), (1, 1)], 4, 7);
+//! let answers = oracle.evaluate_batch(&[board.into(), Query::digits_duel(6)]);
+//!
+//! let board = answers[0].evaluation().unwrap();
+//! assert_eq!(board.winner(), Winner::First);
+//! assert_eq!(board.best_move, Some(Move::toggle(Rectangle::new(0, 0, 1, 1))));
+//! assert_eq!(answers[1].value(), Ok(0));
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | Everything that runs in process. No tokio, tonic or prost. |
+//! | `client` | `Client`, which asks a server the same queries. |
+//! | `cli` (default) | The `grundy` binary, and `client`. |
+//!
+//! # Stability
+//!
+//! What is documented here keeps working in later releases. The wording of messages, the names
+//! of kernels and the choice among several winning moves may change.
+
+mod games;
+mod nimber;
+mod oracle;
+mod table;
+
+pub use games::{Action, Game, Move, Reason, Rectangle, Rectoggle, Refusal};
+pub use nimber::{Kernel, Nimber, Word};
+pub use oracle::{Answer, Evaluation, Oracle, Query, RectoggleColumns, Verdict, Winner};
+pub use table::{Table, TableError};

@@ -1,0 +1,53 @@
+//! Products by carry-less multiplication.
+//!
+//! The 64-bit nimbers are the field GF(2)\[x\] / (x^64 + x^4 + x^3 + x + 1) in another basis, so a
+//! product is a change of basis, one polynomial multiplication, and a change back.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::{
+    _mm_clmulepi64_si128, _mm_cvtsi64_si128, _mm_cvtsi128_si64, _mm_xor_si128,
+};
+
+use super::Word;
+use crate::table::Sections;
+use crate::table::format::MODULUS;
+
+/// Proof that this CPU has `pclmulqdq`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clmul(());
+
+impl Clmul {
+    pub fn detect() -> Option<Self> {
+        is_x86_feature_detected!("pclmulqdq").then_some(Self(()))
+    }
+
+    pub fn product(self, table: &Sections, a: u64, b: u64) -> u64 {
+        // SAFETY: `detect`, the only source of `self`, found the instruction.
+        unsafe { product(table, a, b) }
+    }
+
+    pub fn products<W: Word>(self, table: &Sections, a: &[W], b: &[W], out: &mut [W]) {
+        // SAFETY: `detect`, the only source of `self`, found the instruction.
+        unsafe { products(*table, a, b, out) }
+    }
+}
+
+#[target_feature(enable = "pclmulqdq")]
+fn products<W: Word>(table: Sections, a: &[W], b: &[W], out: &mut [W]) {
+    for ((a, b), out) in a.iter().zip(b).zip(out) {
+        *out = W::new(product(&table, a.get(), b.get()));
+    }
+}
+
+#[inline]
+#[target_feature(enable = "pclmulqdq")]
+fn product(table: &Sections, a: u64, b: u64) -> u64 {
+    let [a, b] = [table.to_poly.apply(a), table.to_poly.apply(b)];
+    let full = _mm_clmulepi64_si128(_mm_cvtsi64_si128(a as i64), _mm_cvtsi64_si128(b as i64), 0);
+    // x^64 equals the modulus's low terms. Folding the high half down leaves 4 bits to fold again.
+    let modulus = _mm_cvtsi64_si128(MODULUS as i64);
+    let once = _mm_clmulepi64_si128(full, modulus, 1);
+    let twice = _mm_clmulepi64_si128(once, modulus, 1);
+    let reduced = _mm_cvtsi128_si64(_mm_xor_si128(_mm_xor_si128(full, once), twice));
+    table.from_poly.apply(reduced as u64)
+}

@@ -1,0 +1,76 @@
+use std::fmt;
+
+#[cfg(target_arch = "x86_64")]
+use super::{avx2::Avx2, clmul::Clmul};
+
+/// A way of multiplying nimbers that this CPU supports.
+///
+/// All kernels give the same answers. Their names and number may change between releases.
+///
+/// ```
+/// use grundy::{Kernel, Oracle};
+///
+/// for kernel in Kernel::available() {
+///     let oracle = Oracle::default().with_kernel(kernel);
+///     assert_eq!(oracle.nim_product_column(&[8u64], &[8])?, [13], "{kernel}");
+/// }
+/// # Ok::<(), grundy::Refusal>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(pub(crate) Backend);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Backend {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Clmul(Clmul),
+    /// Vectors for columns, and carry-less multiplication for single products.
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2, Clmul),
+}
+
+impl Kernel {
+    /// The kernels that this CPU can run, fastest first. There is always one.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let backends = [
+            #[cfg(target_arch = "x86_64")]
+            (Avx2::detect().zip(Clmul::detect())).map(|(avx2, clmul)| Backend::Avx2(avx2, clmul)),
+            #[cfg(target_arch = "x86_64")]
+            Clmul::detect().map(Backend::Clmul),
+            Some(Backend::Portable),
+        ];
+        backends.into_iter().flatten().map(Self)
+    }
+
+    /// The name that `--kernel` takes.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Backend::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Clmul(_) => "clmul",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(..) => "avx2",
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn avx2(self) -> Option<Avx2> {
+        match self.0 {
+            Backend::Avx2(avx2, _) => Some(avx2),
+            _ => None,
+        }
+    }
+}
+
+/// The fastest kernel that this CPU can run.
+impl Default for Kernel {
+    fn default() -> Self {
+        Self::available().next().unwrap_or(Self(Backend::Portable))
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,87 @@
+use crate::games::{Game, Move, Rectoggle};
+
+/// A question for an [`Oracle`](crate::Oracle): a position, or an operation on nimbers.
+///
+/// Any query can be built. One that has no answer gets a [`Refusal`](crate::Refusal).
+///
+/// ```
+/// use grundy::{Game, Move, Query, Rectoggle};
+///
+/// let board = Rectoggle::new([(1, 2)], 4, 7);
+/// let queries = [
+///     Query::from(board.clone()),
+///     Query::digits_duel(4).checking(Move::remove(2)),
+///     Query::sum([board.into(), Game::DigitsDuel(4), Game::NimHeap(3)]),
+///     Query::multiply(8, 8),
+/// ];
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Query {
+    pub(crate) subject: Subject,
+    pub(crate) check: Option<Move>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Game(Game),
+    Sum(Vec<Game>),
+    Nimber(Operation, u64, u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operation {
+    Multiply,
+    Divide,
+    Power,
+    Sqrt,
+}
+
+impl Query {
+    /// The Digits Duel with `n` numbers on the table.
+    pub fn digits_duel(n: u64) -> Self {
+        Self::new(Subject::Game(Game::DigitsDuel(n)))
+    }
+
+    /// Games side by side, of which a move changes one.
+    pub fn sum(games: impl IntoIterator<Item = Game>) -> Self {
+        Self::new(Subject::Sum(games.into_iter().collect()))
+    }
+
+    /// The nim product of `a` and `b`.
+    pub fn multiply(a: u64, b: u64) -> Self {
+        Self::new(Subject::Nimber(Operation::Multiply, a, b))
+    }
+
+    /// The nimber whose product with `b` is `a`. Refused if `b` is 0.
+    pub fn divide(a: u64, b: u64) -> Self {
+        Self::new(Subject::Nimber(Operation::Divide, a, b))
+    }
+
+    /// The nim product of `exponent` copies of `base`.
+    pub fn power(base: u64, exponent: u64) -> Self {
+        Self::new(Subject::Nimber(Operation::Power, base, exponent))
+    }
+
+    /// The nimber whose square is `a`.
+    pub fn sqrt(a: u64) -> Self {
+        Self::new(Subject::Nimber(Operation::Sqrt, a, 0))
+    }
+
+    /// Also asks whether this move wins, loses or is illegal. Refused on a nimber operation.
+    #[must_use]
+    pub fn checking(self, chosen: Move) -> Self {
+        let check = Some(chosen);
+        Self { check, ..self }
+    }
+
+    fn new(subject: Subject) -> Self {
+        let check = None;
+        Self { subject, check }
+    }
+}
+
+impl From<Rectoggle> for Query {
+    fn from(board: Rectoggle) -> Self {
+        Self::new(Subject::Game(board.into()))
+    }
+}

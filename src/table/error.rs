@@ -1,0 +1,76 @@
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use super::format::{Damage, Section};
+use super::generate::LARGEST_MAX_N;
+
+/// A table could not be read, written or verified.
+///
+/// The message names the file, the cause and, where there is one, the command that mends it.
+#[derive(Debug)]
+pub struct TableError {
+    path: Option<PathBuf>,
+    cause: Cause,
+}
+
+#[derive(Debug)]
+pub(super) enum Cause {
+    Read(io::Error),
+    Damaged(Damage),
+    WrongEntry(Section, usize),
+    Write(io::Error),
+    TooLarge(u64),
+}
+
+impl TableError {
+    pub(super) fn new(path: Option<&Path>, cause: Cause) -> Self {
+        let path = path.map(Path::to_owned);
+        Self { path, cause }
+    }
+}
+
+impl fmt::Display for TableError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path.as_deref().map(Path::to_string_lossy);
+        let name = path.as_deref().unwrap_or("(embedded)");
+        match &self.cause {
+            Cause::Write(error) => return write!(f, "cannot write the table {name}: {error}"),
+            Cause::TooLarge(max_n) => {
+                return write!(
+                    f,
+                    "cannot write the table {name}: max n is {max_n} and can be at most \
+                     {LARGEST_MAX_N}; larger duels are answered without a table"
+                );
+            }
+            Cause::Read(error) if error.kind() != io::ErrorKind::NotFound => {
+                return write!(f, "cannot read the table {name}: {error}");
+            }
+            Cause::Read(_) => write!(f, "cannot use the table {name}: it does not exist")?,
+            Cause::Damaged(damage) => write!(f, "cannot use the table {name}: {damage}")?,
+            Cause::WrongEntry(section, at) => write!(
+                f,
+                "the table {name} is wrong at entry {at} of its `{}` section",
+                section.name()
+            )?,
+        }
+        match path {
+            Some(path) => write!(
+                f,
+                "; to write a new one, run `grundy tables generate --output {}`",
+                shell_word(&path)
+            ),
+            None => f.write_str("; build grundy again"),
+        }
+    }
+}
+
+impl std::error::Error for TableError {}
+
+fn shell_word(path: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "/._-".contains(c);
+    if path.chars().all(plain) {
+        path.to_owned()
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,147 @@
+//! The table file: its format, generator, mapping and verification.
+
+mod error;
+pub(crate) mod format;
+mod generate;
+mod mapping;
+mod sections;
+mod store;
+mod verify;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use error::Cause;
+pub use error::TableError;
+use format::Layout;
+use mapping::Mapping;
+pub(crate) use sections::Sections;
+
+static EMBEDDED: LazyLock<Table> = LazyLock::new(|| {
+    Table::new(Mapping::Embedded, None).expect("the build script writes a sound table")
+});
+
+/// Precomputed Digits Duel values and nim-multiplication data, read in place.
+///
+/// Clones share one mapping. Every table gives the same answers: a larger one only answers more
+/// duels by look-up.
+///
+/// ```
+/// use grundy::Table;
+///
+/// # let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("small.tbl");
+/// Table::generate(&path, 1000, |_done| {})?;
+///
+/// let table = Table::open(&path)?;
+/// table.verify(|_done| {})?;
+/// assert_eq!(table.max_n(), 1000);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Table(Arc<Inner>);
+
+struct Inner {
+    mapping: Mapping,
+    layout: Layout,
+    path: Option<PathBuf>,
+}
+
+impl Table {
+    /// The largest Digits Duel n in the embedded table.
+    pub const DEFAULT_MAX_N: u64 = generate::DEFAULT_MAX_N;
+
+    /// The table that was built into this program.
+    pub fn embedded() -> Self {
+        EMBEDDED.clone()
+    }
+
+    /// Maps a table file, and checks its structure and checksum.
+    ///
+    /// Nothing may write to the file while the table lives, or the process may read wrong data
+    /// or die of `SIGBUS`. Renaming another file over it, as [`Table::generate`] does, is safe.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, TableError> {
+        let path = path.as_ref();
+        match Mapping::open(path) {
+            Ok(mapping) => Self::new(mapping, Some(path)),
+            Err(error) => Err(TableError::new(Some(path), Cause::Read(error))),
+        }
+    }
+
+    fn new(mapping: Mapping, path: Option<&Path>) -> Result<Self, TableError> {
+        let layout = Layout::parse(mapping.bytes())
+            .map_err(|damage| TableError::new(path, Cause::Damaged(damage)))?;
+        Ok(Self(Arc::new(Inner {
+            mapping,
+            layout,
+            path: path.map(Path::to_owned),
+        })))
+    }
+
+    /// Writes a table with the Digits Duel values of 0 to `max_n`, replacing `path` in one step.
+    ///
+    /// Time, memory (2 bytes per n) and file size (4 bytes per n) are linear in `max_n`, which
+    /// can be at most 10^9. `progress` is called now and then with the number of values done.
+    pub fn generate(
+        path: impl AsRef<Path>,
+        max_n: u64,
+        progress: impl FnMut(u64),
+    ) -> Result<(), TableError> {
+        let path = path.as_ref();
+        if max_n > generate::LARGEST_MAX_N {
+            return Err(TableError::new(Some(path), Cause::TooLarge(max_n)));
+        }
+        match store::replace(path, |file| generate::write(file, max_n, progress)) {
+            Ok(_checksum) => Ok(()),
+            Err(error) => Err(TableError::new(Some(path), Cause::Write(error))),
+        }
+    }
+
+    /// Recomputes every entry, by other methods than the generator's.
+    ///
+    /// `progress` is called now and then with the number of Digits Duel values done.
+    pub fn verify(&self, progress: impl FnMut(u64)) -> Result<(), TableError> {
+        verify::verify(&self.sections(), progress)
+            .map_err(|(section, at)| TableError::new(self.path(), Cause::WrongEntry(section, at)))
+    }
+
+    /// The file, or `None` for the embedded table.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// The largest Digits Duel n that is answered by look-up.
+    pub fn max_n(&self) -> u64 {
+        self.sections().duel.len() as u64 - 1
+    }
+
+    /// The file's checksum, in hexadecimal.
+    pub fn checksum(&self) -> String {
+        format!("{:08x}", self.0.layout.checksum)
+    }
+
+    /// The file's name, or "embedded".
+    pub(crate) fn source(&self) -> String {
+        let path = self.path();
+        path.map_or_else(|| "embedded".to_owned(), |p| p.display().to_string())
+    }
+
+    pub(crate) fn sections(&self) -> Sections<'_> {
+        Sections::new(self.0.mapping.bytes(), &self.0.layout)
+    }
+
+    pub(crate) fn embedded_sections() -> Sections<'static> {
+        EMBEDDED.sections()
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table")
+            .field("source", &self.source())
+            .field("max_n", &self.max_n())
+            .field("checksum", &self.checksum())
+            .finish()
+    }
+}

@@ -1,0 +1,33 @@
+//! Replaces a file in one step. The build script mounts this file too.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+/// Has `write` fill a temporary file, then syncs it, makes it read-only and renames it to `path`.
+/// A server that has the old file mapped goes on reading the old file.
+pub fn replace<T>(path: &Path, write: impl FnOnce(&File) -> io::Result<T>) -> io::Result<T> {
+    // Renaming over a device such as /dev/null would destroy it.
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        return Err(io::Error::other("it exists and is not a regular file"));
+    }
+    let folder = match path.parent() {
+        Some(folder) if folder != Path::new("") => folder,
+        _ => Path::new("."),
+    };
+    fs::create_dir_all(folder)?;
+    // Not `tempfile_in`, whose files only their owner can read.
+    let temporary = tempfile::Builder::new()
+        .prefix(".grundy-")
+        .suffix(".tmp")
+        .make_in(folder, |path| File::create_new(path))?;
+
+    let file = temporary.as_file();
+    let result = write(file)?;
+    let mut permissions = file.metadata()?.permissions();
+    permissions.set_readonly(true);
+    file.set_permissions(permissions)?;
+    file.sync_all()?;
+    temporary.persist(path)?;
+    Ok(result)
+}

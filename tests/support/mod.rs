@@ -1,0 +1,7 @@
+//! What the test suites and the benchmarks share.
+#![allow(dead_code, reason = "each suite uses a part")]
+
+pub mod brute;
+pub mod random;
+pub mod reference;
+pub mod table_file;
