@@ -33,7 +33,22 @@ mod nimber;
 mod oracle;
 mod table;
 
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "client")]
+mod client;
+#[cfg(feature = "cli")]
+mod server;
+#[cfg(feature = "client")]
+mod wire;
+
+#[cfg(feature = "client")]
+pub use client::{Answers, Client, ClientBuilder, ClientError, ClientErrorKind, Compression};
 pub use games::{Action, Game, Move, Reason, Rectangle, Rectoggle, Refusal};
 pub use nimber::{Kernel, Nimber, Word};
 pub use oracle::{Answer, Evaluation, Oracle, Query, RectoggleColumns, Verdict, Winner};
 pub use table::{Table, TableError};
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod internal;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `grundy` command.
+
+fn main() -> std::process::ExitCode {
+    grundy::internal::main()
+}

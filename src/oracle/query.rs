@@ -74,7 +74,7 @@ impl Query {
         Self { check, ..self }
     }
 
-    fn new(subject: Subject) -> Self {
+    pub(crate) fn new(subject: Subject) -> Self {
         let check = None;
         Self { subject, check }
     }

@@ -76,7 +76,7 @@ fn nibbles(table: &Sections, rule: &FermatRule) -> Result<(), (Section, usize)> 
     check(Section::Nibbles, 0..5 * 16, |at| {
         let (x, entry) = (at as u64 % 16, u64::from(table.nibbles[at / 16][at % 16]));
         match at / 16 {
-            0 if x == 0 => entry == NIBBLE_LOG_OF_ZERO.into(),
+            0 if x == 0 => entry == u64::from(NIBBLE_LOG_OF_ZERO),
             0 => entry < 15 && power(entry) == x,
             1 => entry == power(x),
             2 => entry == rule.product(power(x), 8),

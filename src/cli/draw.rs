@@ -1,0 +1,135 @@
+//! Shows positions and moves to people.
+
+use std::ops::RangeInclusive;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+
+use crate::{Action, Game, Move, Rectangle, Rectoggle};
+
+const CELL_WIDTH: u64 = 3;
+/// The lines that the words around a board need.
+const MARGIN_LINES: u64 = 8;
+
+/// The size and abilities of standard output.
+pub struct Screen {
+    width: u64,
+    height: u64,
+    colour: bool,
+}
+
+impl Screen {
+    pub fn detect() -> Self {
+        let out = std::io::stdout();
+        let size = terminal_size::terminal_size_of(&out);
+        let variable = |name| std::env::var(name).ok()?.parse::<u16>().ok();
+        Self {
+            width: size
+                .map(|s| s.0.0)
+                .or(variable("COLUMNS"))
+                .unwrap_or(80)
+                .into(),
+            height: size
+                .map(|s| s.1.0)
+                .or(variable("LINES"))
+                .unwrap_or(24)
+                .into(),
+            colour: AutoStream::choice(&out) != ColorChoice::Never,
+        }
+    }
+
+    /// Draws the board up to the LED `last`, which defaults to just taking in those listed. If
+    /// that does not fit, it draws the part that ends at the marked move.
+    pub fn board(
+        &self,
+        board: &Rectoggle,
+        last: Option<(u64, u64)>,
+        marked: Option<Move>,
+    ) -> String {
+        let furthest = || board.leds().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)));
+        let Some((last_row, last_col)) = last.or_else(furthest) else {
+            return "  The board is dark.\n".to_owned();
+        };
+        let marked = marked.and_then(|chosen| match chosen.action {
+            Action::Toggle(rectangle) => Some(rectangle),
+            Action::Remove(_) => None,
+        });
+        let (row, col) = marked.map_or((last_row, last_col), |r| (r.bottom, r.right));
+        let rows = window(last_row, row, self.height.saturating_sub(MARGIN_LINES));
+        let label = rows.end().to_string().len() + 2;
+        let cols = window(
+            last_col,
+            col,
+            self.width.saturating_sub(label as u64) / CELL_WIDTH,
+        );
+
+        let mut picture = String::new();
+        let seen = Rectangle::new(*rows.start(), *cols.start(), *rows.end(), *cols.end());
+        if seen != Rectangle::new(0, 0, last_row, last_col) {
+            picture += &format!("  Part of the board: {seen}.\n");
+        }
+        picture += &" ".repeat(label);
+        picture.extend(cols.clone().map(|col| match col {
+            ..100 => format!("{col:>3}"),
+            _ => format!(" {:02}", col % 100),
+        }));
+        picture.push('\n');
+
+        // Each cell looks through the LEDs, so those out of sight are dropped first.
+        let mut visible = Rectoggle::new(board.leds().filter(|&(r, c)| seen.contains(r, c)), 1, 1);
+        visible.toggled.clone_from(&board.toggled);
+        for row in rows {
+            picture += &format!("{row:>label$}");
+            picture.extend(cols.clone().map(|col| {
+                self.cell(
+                    visible.is_lit(row, col),
+                    marked.is_some_and(|r| r.contains(row, col)),
+                )
+            }));
+            picture.push('\n');
+        }
+        if marked.is_some() {
+            picture += "  # lit, . dark; under the move: X lit, o dark\n";
+        }
+        picture
+    }
+
+    fn cell(&self, lit: bool, marked: bool) -> String {
+        let (symbol, style) = match (lit, marked) {
+            (false, false) => ('.', Style::new().dimmed()),
+            (true, false) => ('#', AnsiColor::Yellow.on_default().bold()),
+            (false, true) => ('o', AnsiColor::Cyan.on_default()),
+            (true, true) => ('X', AnsiColor::Cyan.on_default().bold()),
+        };
+        let style = if self.colour { style } else { Style::new() };
+        format!("  {style}{symbol}{style:#}")
+    }
+}
+
+/// At most `room` of the indices `0..=last`, ending just past `focus` if they cannot start at 0.
+fn window(last: u64, focus: u64, room: u64) -> RangeInclusive<u64> {
+    let span = room.max(3) - 1;
+    let end = focus.saturating_add(1).max(span).min(last);
+    end.saturating_sub(span)..=end
+}
+
+/// A legal move in this game, as an instruction.
+pub fn words(game: &Game, chosen: Move) -> String {
+    match (game, chosen.action) {
+        (&Game::DigitsDuel(n), Action::Remove(count)) => {
+            let numbers = match count {
+                0..=1 => "the number 2".to_owned(),
+                2 => "2 numbers (2 and 4)".to_owned(),
+                _ => format!(
+                    "{count} numbers (the even ones from 2 to {})",
+                    2 * u128::from(count)
+                ),
+            };
+            format!(
+                "remove {numbers}, which leaves n = {}",
+                n.saturating_sub(count)
+            )
+        }
+        _ => chosen.to_string(),
+    }
+}

@@ -1,0 +1,85 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::backend::{Backend, BackendArgs, Pending};
+use super::input::Text;
+use super::input::json::{Asked, Queries};
+use super::{Failure, pipeline};
+use crate::wire::proto as pb;
+
+#[derive(Args)]
+#[command(after_help = r#"Examples:
+  echo '{"digitsDuel": {"n": 4}}' | grundy eval --moves
+  echo '[{"nimber": {"op": "OP_MULTIPLY", "a": 8, "b": 8}}]' | grundy eval
+  grundy eval request.json --server localhost:50051
+
+A refused query keeps its line, and makes the exit status 1. One query can take 16 MiB of text."#)]
+pub struct Eval {
+    /// Queries as grpcurl takes them: JSON Lines, an array or a whole request [default: standard
+    /// input]
+    file: Option<PathBuf>,
+
+    /// Add a best move to each evaluation
+    #[arg(long)]
+    moves: bool,
+
+    #[command(flatten)]
+    backend: BackendArgs,
+}
+
+impl Eval {
+    pub fn run(self) -> Result<(), Failure> {
+        let backend = self.backend.open()?;
+        let (text, _progress) = Text::open(self.file.as_deref())?;
+        let (mut total, mut refused, mut first) = (0, 0, None);
+        pipeline::run(
+            Queries::new(text, self.moves),
+            move |batch| start(&backend, batch),
+            |runs, out| {
+                for pending in runs {
+                    for answer in pending()? {
+                        total += 1;
+                        if let Some(pb::answer::Kind::Refusal(_)) = answer.kind {
+                            refused += 1;
+                            first.get_or_insert(total);
+                        }
+                        write_line(&answer, out)?;
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        first.map_or(Ok(()), |first| {
+            Err(Failure::Refused {
+                refused,
+                total,
+                first,
+            })
+        })
+    }
+}
+
+/// Starts each run of queries that agree on whether they want moves.
+fn start(backend: &Backend, batch: Vec<Asked>) -> Vec<Pending<pb::Answer>> {
+    let mut runs: Vec<(bool, Vec<pb::Query>)> = Vec::new();
+    for Asked { query, with_moves } in batch {
+        match runs.last_mut() {
+            Some((moves, run)) if *moves == with_moves => run.push(query),
+            _ => runs.push((with_moves, vec![query])),
+        }
+    }
+    let start = |(with_moves, run)| backend.messages(run, with_moves);
+    runs.into_iter().map(start).collect()
+}
+
+pub fn write_line(value: &impl serde::Serialize, out: &mut Vec<u8>) -> Result<(), Failure> {
+    // Fails only on an enum value from a later release's server.
+    let start = out.len();
+    serde_json::to_writer(&mut *out, value).map_err(|error| {
+        out.truncate(start);
+        Failure::Answer(error.to_string())
+    })?;
+    out.push(b'\n');
+    Ok(())
+}

@@ -1,0 +1,61 @@
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anstyle::AnsiColor;
+
+use crate::server::ServeError;
+use crate::{ClientError, ClientErrorKind, TableError};
+
+/// Why a command did not succeed.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("{refused} of {total} queries refused; the first is answer {first}")]
+    Refused {
+        refused: u64,
+        total: u64,
+        first: u64,
+    },
+    #[error("{0}")]
+    Usage(String),
+    #[error("{0}")]
+    Input(String),
+    #[error(transparent)]
+    Table(#[from] TableError),
+    #[error(transparent)]
+    Serve(#[from] ServeError),
+    #[error("{0}{hint}", hint = hint(.0))]
+    Client(#[from] ClientError),
+    #[error("the server gave an answer that does not fit the query: {0}")]
+    Answer(String),
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
+}
+
+impl Failure {
+    /// Prints the message, and gives the exit status that `--help` documents.
+    pub fn report(self) -> ExitCode {
+        let status = match &self {
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0.into(),
+            Self::Refused { .. } => 1,
+            Self::Usage(_) => 2,
+            Self::Client(error) if error.kind() == ClientErrorKind::Settings => 2,
+            Self::Input(_) => 3,
+            Self::Table(_) | Self::Serve(ServeError::Table(_)) => 4,
+            Self::Serve(_) | Self::Client(_) | Self::Answer(_) => 5,
+            Self::Output(_) => 6,
+        };
+        let style = AnsiColor::Red.on_default().bold();
+        let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {self}");
+        status.into()
+    }
+}
+
+fn hint(error: &ClientError) -> &'static str {
+    match error.kind() {
+        ClientErrorKind::Unreachable => {
+            "; start one with `grundy serve`, or check the address and TLS flags"
+        }
+        ClientErrorKind::Unauthenticated => "; give one with --token-file",
+        ClientErrorKind::Settings | ClientErrorKind::Failed => "",
+    }
+}

@@ -1,0 +1,217 @@
+//! Readers for judges' input and for JSON, over text as people save it.
+
+pub mod counted;
+pub mod json;
+mod json_text;
+mod number;
+pub mod rectoggle;
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::Failure;
+use super::progress::Progress;
+
+const BUFFER_BYTES: usize = 128 << 10;
+/// A batch ends once it has taken this much text.
+const BATCH_BYTES: u64 = 256 << 10;
+/// Longer than any number or keyword, and short enough to quote.
+const WORD_BYTES: usize = 64;
+
+/// A file or standard input as UTF-8, with its line count.
+pub struct Text {
+    pub name: String,
+    pub line: u64,
+    reader: Box<dyn Read + Send>,
+    buffer: Box<[u8]>,
+    /// The unread part of the buffer.
+    at: usize,
+    end: usize,
+    /// How many bytes came before the buffer.
+    before: u64,
+    batch_start: u64,
+    finished: bool,
+}
+
+impl Text {
+    /// No path, or `-`, is standard input. The bar lasts as long as the `Progress` does.
+    pub fn open(path: Option<&Path>) -> Result<(Self, Progress), Failure> {
+        let Some(path) = path.filter(|&path| path != "-") else {
+            let progress = Progress::bytes(None).beside_output();
+            return Ok((
+                Self::new("standard input", progress.watch(io::stdin())),
+                progress,
+            ));
+        };
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+        let len = file
+            .metadata()
+            .ok()
+            .filter(|m| m.is_file())
+            .map(|m| m.len());
+        let progress = Progress::bytes(len).beside_output();
+        Ok((Self::new(&name, progress.watch(file)), progress))
+    }
+
+    pub fn new(name: &str, reader: impl Read + Send + 'static) -> Self {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        Self {
+            name: name.to_owned(),
+            line: 1,
+            reader: Box::new(decoder.utf8_passthru(true).strip_bom(true).build(reader)),
+            buffer: vec![0; BUFFER_BYTES].into(),
+            at: 0,
+            end: 0,
+            before: 0,
+            batch_start: 0,
+            finished: false,
+        }
+    }
+
+    #[cold]
+    fn error(&self, cause: impl Display) -> Failure {
+        error_at(&self.name, self.line, cause)
+    }
+
+    #[inline]
+    fn unread(&self) -> &[u8] {
+        &self.buffer[self.at..self.end]
+    }
+
+    fn offset(&self) -> u64 {
+        self.before + self.at as u64
+    }
+
+    /// The next `len` bytes, or fewer at the end of the text.
+    fn lookahead(&mut self, len: usize) -> Result<&[u8], Failure> {
+        while self.end - self.at < len && !self.finished {
+            self.buffer.copy_within(self.at..self.end, 0);
+            (self.before, self.end, self.at) = (self.offset(), self.end - self.at, 0);
+            match self.reader.read(&mut self.buffer[self.end..]) {
+                Ok(0) => self.finished = true,
+                Ok(read) => self.end += read,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(unreadable(&self.name, &error)),
+            }
+        }
+        Ok(&self.unread()[..len.min(self.end - self.at)])
+    }
+
+    #[inline]
+    fn peek(&mut self) -> Result<Option<u8>, Failure> {
+        match self.unread().first() {
+            Some(&byte) => Ok(Some(byte)),
+            None => Ok(self.lookahead(1)?.first().copied()),
+        }
+    }
+
+    /// Steps over the byte that `peek` gave. A line ends in LF, CRLF or CR.
+    #[inline]
+    fn bump(&mut self) {
+        let byte = self.buffer[self.at];
+        self.at += 1;
+        self.line += u64::from(byte == b'\n' || (byte == b'\r' && self.is_lone_return()));
+    }
+
+    #[cold]
+    fn is_lone_return(&mut self) -> bool {
+        // A failure to read shows again at the next `peek`.
+        !matches!(self.peek(), Ok(Some(b'\n')))
+    }
+
+    /// Steps over `byte` if it is next.
+    fn eat(&mut self, byte: u8) -> Result<bool, Failure> {
+        let found = self.peek()? == Some(byte);
+        if found {
+            self.bump();
+        }
+        Ok(found)
+    }
+
+    /// Steps over white space, and gives the byte after it.
+    #[inline]
+    fn skip_space(&mut self) -> Result<Option<u8>, Failure> {
+        loop {
+            match self.peek()? {
+                Some(byte) if byte.is_ascii_whitespace() => self.bump(),
+                Some(0x80..) if self.skip_wide_space()? => {}
+                next => return Ok(next),
+            }
+        }
+    }
+
+    /// Steps over a space beyond ASCII, or the byte-order mark of a file joined to this one.
+    #[cold]
+    fn skip_wide_space(&mut self) -> Result<bool, Failure> {
+        let len = match self.lookahead(3)? {
+            // A non-breaking space in the Windows and Latin code pages.
+            [0xa0, ..] => 1,
+            bytes => (String::from_utf8_lossy(bytes).chars().next())
+                .filter(|&c| c.is_whitespace() || c == '\u{feff}')
+                .map_or(0, char::len_utf8),
+        };
+        self.at += len;
+        Ok(len > 0)
+    }
+
+    /// Takes the run of letters, digits, signs and points that is next, which may be empty.
+    fn word(&mut self, word: &mut String) -> Result<(), Failure> {
+        word.clear();
+        while let Some(byte) = self.peek()?.filter(|&byte| is_in_word(byte)) {
+            if word.len() == WORD_BYTES {
+                return Err(self.error(format!("`{word}...` is too long to be a number")));
+            }
+            word.push(byte.into());
+            self.at += 1;
+        }
+        Ok(())
+    }
+
+    /// The error for whatever is next, where `expected` should be.
+    #[cold]
+    fn unexpected(&mut self, expected: impl Display) -> Failure {
+        let found = match self.lookahead(4) {
+            Err(failure) => return failure,
+            Ok([]) => "the end of the input".to_owned(),
+            Ok([0, ..]) => "a NUL byte; save the file as UTF-8, or as UTF-16 with a BOM".to_owned(),
+            Ok(bytes) => {
+                let next = String::from_utf8_lossy(bytes).chars().next();
+                format!("{:?}", next.unwrap_or_default())
+            }
+        };
+        self.error(format!("expected {expected}, but found {found}"))
+    }
+
+    /// Implements `Records::should_pause`, so that a program on the other end of a pipe gets each
+    /// answer without having to send more.
+    #[inline]
+    fn should_pause(&mut self) -> bool {
+        let drained = self.unread().iter().all(u8::is_ascii_whitespace);
+        let pause = drained || self.offset() - self.batch_start >= BATCH_BYTES;
+        if pause {
+            self.batch_start = self.offset();
+        }
+        pause
+    }
+}
+
+#[inline]
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.' | b'_')
+}
+
+pub fn error_at(name: &str, line: u64, cause: impl Display) -> Failure {
+    Failure::Input(format!("{name}, line {line}: {cause}"))
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Failure {
+    Failure::Input(format!("cannot read {name}: {error}"))
+}
+
+#[cfg(test)]
+mod fuzz;

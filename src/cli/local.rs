@@ -1,0 +1,51 @@
+//! Chooses the table and the kernel for an oracle in this process.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::{Kernel, Oracle, Table, TableError};
+
+pub const DEFAULT_TABLE: &str = "tables/grundy.tbl";
+
+#[derive(Args, Clone)]
+pub struct Local {
+    /// The table file [default: tables/grundy.tbl if it exists, or else the embedded table]
+    #[arg(long, env = "GRUNDY_TABLES", value_name = "FILE")]
+    tables: Option<PathBuf>,
+
+    /// The nim-product kernel: avx2, clmul or portable [default: the fastest that this CPU runs]
+    #[arg(long, env = "GRUNDY_KERNEL", value_name = "NAME", value_parser = kernel)]
+    kernel: Option<Kernel>,
+}
+
+impl Local {
+    pub fn oracle(&self) -> Result<Oracle, TableError> {
+        let table = open(self.tables.as_deref())?;
+        Ok(Oracle::new(table).with_kernel(self.kernel.unwrap_or_default()))
+    }
+
+    /// Settles on the file that is there now, so that losing it later is an error.
+    pub fn pinned(self) -> Self {
+        let tables = find(self.tables.as_deref()).map(Path::to_owned);
+        Self { tables, ..self }
+    }
+}
+
+/// A file that is there but unusable is an error, never a reason to use the embedded table.
+pub fn open(chosen: Option<&Path>) -> Result<Table, TableError> {
+    find(chosen).map_or_else(|| Ok(Table::embedded()), Table::open)
+}
+
+fn find(chosen: Option<&Path>) -> Option<&Path> {
+    chosen.or(Some(Path::new(DEFAULT_TABLE)).filter(|path| path.symlink_metadata().is_ok()))
+}
+
+fn kernel(name: &str) -> Result<Kernel, String> {
+    Kernel::available()
+        .find(|kernel| kernel.name() == name)
+        .ok_or_else(|| {
+            let names: Vec<_> = Kernel::available().map(Kernel::name).collect();
+            format!("this CPU runs {}", names.join(", "))
+        })
+}

@@ -1,0 +1,97 @@
+//! The command line, with one file for each command.
+
+mod backend;
+mod draw;
+mod eval;
+mod failure;
+mod input;
+mod local;
+mod pipeline;
+mod play;
+mod progress;
+mod sample;
+mod serve;
+mod solve;
+mod tables;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use failure::Failure;
+
+const AFTER_HELP: &str = "\
+Examples:
+  grundy serve
+  echo 3 1 2 4 | grundy solve digits-duel
+  echo '{\"digitsDuel\": {\"n\": 4}}' | grundy eval --moves
+  grundy sample rectoggle --count 1000 --seed 1 > boards.jsonl
+  grundy play rectoggle
+
+Exit status:
+  0  success, or the reader of the output went away
+  1  eval refused at least one query, and answered the rest
+  2  the command line is wrong, or asks for what cannot be done
+  3  the input cannot be read or is not valid
+  4  the table cannot be used, written or verified
+  5  the server cannot start, cannot be reached or failed
+  6  the output cannot be written";
+
+/// Perfect play in Rectoggle, Digits Duel and Nim
+#[derive(Parser)]
+#[command(name = "grundy", version, after_help = AFTER_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Answer queries over gRPC
+    Serve(serve::Serve),
+    /// Read a judge's input and print the judge's output
+    Solve(solve::Solve),
+    /// Answer queries given as JSON, one answer a line
+    Eval(eval::Eval),
+    /// Write random positions with their answers
+    #[command(subcommand)]
+    Sample(sample::Sample),
+    /// Play against the engine
+    #[command(subcommand)]
+    Play(play::Play),
+    /// Generate, describe or verify a table file
+    #[command(subcommand)]
+    Tables(tables::Tables),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(grundy completions bash)")]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Serve(serve) => serve.run(),
+        Command::Solve(solve) => solve.run(),
+        Command::Eval(eval) => eval.run(),
+        Command::Sample(sample) => sample.run(),
+        Command::Play(play) => play.run(),
+        Command::Tables(tables) => tables.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "grundy", &mut script);
+            print(script)
+        }
+    };
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// Unlike `print!`, this does not panic on a closed pipe.
+fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    let written = out.write_all(text.as_ref()).and_then(|()| out.flush());
+    written.map_err(Failure::Output)
+}

@@ -1,0 +1,92 @@
+mod arena;
+mod session;
+
+use clap::{Args, Subcommand, value_parser};
+
+use self::{arena::Arena, session::Session};
+use super::Failure;
+use super::backend::BackendArgs;
+use super::sample::Dice;
+use crate::{Oracle, Rectoggle};
+
+#[derive(Subcommand)]
+pub enum Play {
+    /// Toggle rectangles of LEDs. Whoever turns off the last one wins
+    #[command(after_help = "Example:\n  grundy play rectoggle --rows 6 --cols 8 --max-cols 4")]
+    Rectoggle {
+        #[command(flatten)]
+        grid: Grid,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Remove numbers that share a divisor. Whoever removes the last one wins
+    #[command(after_help = "Example:\n  grundy play digits-duel --n 100")]
+    DigitsDuel {
+        /// How many numbers are on the table
+        #[arg(long, short, default_value_t = 20)]
+        n: u64,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+#[derive(Args)]
+pub struct Grid {
+    /// The height of the board, up to 16
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u64).range(1..=16))]
+    rows: u64,
+
+    /// The width of the board, up to 24
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u64).range(1..=24))]
+    cols: u64,
+
+    /// The height of the tallest move
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..))]
+    max_rows: u64,
+
+    /// The width of the widest move
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..))]
+    max_cols: u64,
+
+    /// Picks the starting board, which the first player can always win [default: at random]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// Let the engine make the first move
+    #[arg(long)]
+    engine_first: bool,
+
+    #[command(flatten)]
+    backend: BackendArgs,
+}
+
+impl Play {
+    pub fn run(self) -> Result<(), Failure> {
+        let (Self::Rectoggle { common, .. } | Self::DigitsDuel { common, .. }) = &self;
+        let backend = common.backend.open()?;
+        let arena = match &self {
+            Self::Rectoggle { grid, .. } => grid.deal(),
+            Self::DigitsDuel { n, .. } => Arena::Duel(*n),
+        };
+        Session::new(backend, arena).play(common.engine_first)
+    }
+}
+
+impl Grid {
+    fn deal(&self) -> Arena {
+        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+        let mut dice = Dice::new(seed);
+        loop {
+            let all = (0..self.rows).flat_map(|row| (0..self.cols).map(move |col| (row, col)));
+            let lit = all.filter(|_| dice.roll(0..=2) == 0);
+            let board = Rectoggle::new(lit, self.max_rows, self.max_cols);
+            if Oracle::default().evaluate(&board.clone().into()).value() != Ok(0) {
+                let last = (self.rows - 1, self.cols - 1);
+                return Arena::Board { board, last, seed };
+            }
+        }
+    }
+}

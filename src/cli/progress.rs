@@ -1,0 +1,93 @@
+//! A progress bar on standard error, which appears on a terminal once work has taken a while.
+
+use std::io::{self, IsTerminal, Read};
+use std::sync::Once;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+const DELAY: Duration = Duration::from_millis(300);
+
+/// Clears the bar when dropped.
+pub struct Progress(Meter);
+
+/// Moves the bar, from any thread.
+struct Meter {
+    bar: ProgressBar,
+    shown: Once,
+    wanted: bool,
+}
+
+impl Progress {
+    pub fn counting(label: &str, total: u64) -> Self {
+        Self::new(
+            label,
+            Some(total),
+            "{wide_bar} {human_pos}/{human_len} ({eta})",
+        )
+    }
+
+    pub fn bytes(total: Option<u64>) -> Self {
+        match total {
+            Some(_) => Self::new("reading", total, "{wide_bar} {bytes}/{total_bytes} ({eta})"),
+            None => Self::new("reading", total, "{spinner} {bytes} ({bytes_per_sec})"),
+        }
+    }
+
+    fn new(label: &str, total: Option<u64>, template: &str) -> Self {
+        let style = ProgressStyle::with_template(&format!("{label} {template}"));
+        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
+        bar.set_style(style.expect("the templates are well formed"));
+        Self(Meter {
+            bar,
+            shown: Once::new(),
+            wanted: true,
+        })
+    }
+
+    /// For work that prints as it goes: results on the same screen would tear the bar.
+    pub fn beside_output(mut self) -> Self {
+        self.0.wanted = !io::stdout().is_terminal();
+        self
+    }
+
+    pub fn set(&self, done: u64) {
+        self.0.set(done);
+    }
+
+    /// Moves the bar as `reader` is read.
+    pub fn watch<R: Read>(&self, reader: R) -> impl Read + use<R> {
+        let meter = Meter {
+            bar: self.0.bar.clone(),
+            shown: Once::new(),
+            wanted: self.0.wanted,
+        };
+        Watched(reader, meter)
+    }
+}
+
+impl Meter {
+    fn set(&self, done: u64) {
+        if self.wanted && self.bar.elapsed() >= DELAY {
+            // This target draws nothing unless standard error is a terminal.
+            (self.shown).call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
+        }
+        self.bar.set_position(done);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.bar.finish_and_clear();
+    }
+}
+
+struct Watched<R>(R, Meter);
+
+impl<R: Read> Read for Watched<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.0.read(buffer)?;
+        self.1.set(self.1.bar.position() + len as u64);
+        Ok(len)
+    }
+}

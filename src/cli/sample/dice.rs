@@ -1,0 +1,29 @@
+use std::ops::RangeInclusive;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// Random numbers that depend on the seed alone. ChaCha's output is fixed by its specification,
+/// while the way that a library narrows it to a range changes between releases.
+#[derive(Clone)]
+pub struct Dice(ChaCha8Rng);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
+    /// Uniform over a range that is not empty.
+    pub fn roll(&mut self, range: RangeInclusive<u64>) -> u64 {
+        let span = range.end() - range.start();
+        let mask = u64::MAX.unbounded_shr(span.leading_zeros());
+        loop {
+            let offset = self.0.next_u64() & mask;
+            if offset <= span {
+                return range.start() + offset;
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+
+use super::progress::Progress;
+use super::{Failure, local, print};
+use crate::Table;
+use crate::table::format;
+
+#[derive(Subcommand)]
+pub enum Tables {
+    /// Write a table file, replacing any old one in one step
+    #[command(after_help = "Example:\n  grundy tables generate --output big.tbl --max-n 100000000")]
+    Generate {
+        /// Where to write it
+        #[arg(long, short, value_name = "FILE", default_value = local::DEFAULT_TABLE)]
+        output: PathBuf,
+
+        /// The largest Digits Duel n to store, at 4 bytes each, up to 1000000000
+        #[arg(long, value_name = "N", default_value_t = Table::DEFAULT_MAX_N)]
+        max_n: u64,
+    },
+    /// Check a table's structure and checksum, and describe it
+    #[command(after_help = "Example:\n  grundy tables info big.tbl")]
+    Info(Chosen),
+    /// Recompute every entry of a table, by other methods than the generator's
+    #[command(after_help = "Example:\n  grundy tables verify big.tbl")]
+    Verify(Chosen),
+}
+
+#[derive(Args)]
+pub struct Chosen {
+    /// The table file [default: the one that `grundy serve` would use]
+    #[arg(env = "GRUNDY_TABLES")]
+    file: Option<PathBuf>,
+}
+
+impl Tables {
+    pub fn run(self) -> Result<(), Failure> {
+        let report = match self {
+            Self::Generate { output, max_n } => {
+                let progress = Progress::counting("generating", max_n.saturating_add(1));
+                Table::generate(&output, max_n, |done| progress.set(done))?;
+                describe(&Table::open(output)?)
+            }
+            Self::Info(chosen) => describe(&local::open(chosen.file.as_deref())?),
+            Self::Verify(chosen) => {
+                let table = local::open(chosen.file.as_deref())?;
+                let progress = Progress::counting("verifying", table.max_n() + 1);
+                table.verify(|done| progress.set(done))?;
+                describe(&table) + "verified: every entry is right\n"
+            }
+        };
+        print(report)
+    }
+}
+
+fn describe(table: &Table) -> String {
+    format!(
+        "table:    {}\nformat:   {}\nmax n:    {}\nchecksum: {}\n",
+        table.source(),
+        format::VERSION,
+        table.max_n(),
+        table.checksum()
+    )
+}

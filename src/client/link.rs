@@ -1,0 +1,138 @@
+//! Makes calls on a connection, and makes them again when they fail.
+
+use std::error::Error;
+use std::fmt;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep, timeout};
+use tonic::metadata::AsciiMetadataValue;
+use tonic::transport::Channel;
+use tonic::{Code, Request, Response, Status};
+
+use super::error::{ClientError, ClientErrorKind, root_cause};
+use crate::wire::Limits;
+use crate::wire::proto::{self as pb, oracle_client::OracleClient};
+
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const FIRST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// A failure at the start is most likely a wrong setting, and should show at once.
+const FIRST_CALL_RETRY: Duration = Duration::from_millis(200);
+
+pub struct Link {
+    pub address: String,
+    /// Reconnects by itself on the next call.
+    pub stub: OracleClient<Channel>,
+    pub authorization: Option<AsciiMetadataValue>,
+    pub retry_for: Duration,
+    pub limits: Limits,
+}
+
+impl Link {
+    pub async fn learn_limits(&mut self) -> Result<(), ClientError> {
+        let call = self.retry(FIRST_CALL_RETRY.min(self.retry_for), |mut stub| {
+            let request = self.request(pb::GetInfoRequest {});
+            async move { stub.get_info(request).await }
+        });
+        let info = (timeout(CONNECT_TIMEOUT, call).await)
+            .map_err(|_| ClientError::unreachable(&self.address, "it does not answer"))??;
+        self.limits = Limits {
+            request_bytes: info.max_request_bytes,
+            batch_queries: info.max_batch_queries,
+            batch_parts: info.max_batch_parts,
+        };
+        Ok(())
+    }
+
+    pub async fn evaluate(
+        &self,
+        queries: Vec<pb::Query>,
+        with_moves: bool,
+    ) -> Result<Vec<pb::Answer>, ClientError> {
+        let call = self.retry(self.retry_for, |mut stub| {
+            let request = self.request(pb::EvaluateRequest {
+                batch_id: 0,
+                queries: queries.clone(),
+                with_moves,
+            });
+            async move { stub.evaluate(request).await }
+        });
+        match call.await?.answers {
+            answers if answers.len() == queries.len() => Ok(answers),
+            answers => Err(self.failed(&format!(
+                "it sent {} answers to {} queries",
+                answers.len(),
+                queries.len()
+            ))),
+        }
+    }
+
+    fn request<T>(&self, message: T) -> Request<T> {
+        let mut request = Request::new(message);
+        if let Some(value) = &self.authorization {
+            request
+                .metadata_mut()
+                .insert("authorization", value.clone());
+        }
+        request
+    }
+
+    /// Calls until one succeeds, or until `patience` has passed since the first failure.
+    async fn retry<T, F: Future<Output = Result<Response<T>, Status>>>(
+        &self,
+        patience: Duration,
+        call: impl Fn(OracleClient<Channel>) -> F,
+    ) -> Result<T, ClientError> {
+        let (mut first_failure, mut pause) = (None, FIRST_PAUSE);
+        loop {
+            let status = match call(self.stub.clone()).await {
+                Ok(response) => return Ok(response.into_inner()),
+                Err(status) => status,
+            };
+            let waited = first_failure.get_or_insert_with(Instant::now).elapsed();
+            if !may_pass(status.code()) || waited >= patience {
+                return Err(self.error(&status));
+            }
+            // Jitter keeps the clients of a restarted server from returning in step.
+            sleep(
+                pause
+                    .mul_f64(1.0 - fastrand::f64() / 2.0)
+                    .min(patience - waited),
+            )
+            .await;
+            pause = (2 * pause).min(LONGEST_PAUSE);
+        }
+    }
+
+    fn error(&self, status: &Status) -> ClientError {
+        match (status.code(), status.source()) {
+            (_, Some(transport)) => ClientError::unreachable(&self.address, &root_cause(transport)),
+            (Code::Unavailable, _) => ClientError::unreachable(&self.address, status.message()),
+            (Code::Unauthenticated, _) => ClientError::new(
+                ClientErrorKind::Unauthenticated,
+                format!("the server at {} wants a valid token", self.address),
+            ),
+            (code, _) => self.failed(&format!("{code:?}: {}", status.message())),
+        }
+    }
+
+    pub fn failed(&self, cause: &str) -> ClientError {
+        let message = format!("the server at {} failed: {cause}", self.address);
+        ClientError::new(ClientErrorKind::Failed, message)
+    }
+}
+
+/// A replica that dies in mid-call shows as any of the first four, by way of a proxy's reset.
+fn may_pass(code: Code) -> bool {
+    use Code::{Cancelled, Internal, ResourceExhausted, Unavailable, Unknown};
+    matches!(
+        code,
+        Unavailable | Unknown | Internal | Cancelled | ResourceExhausted
+    )
+}
+
+impl fmt::Debug for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.address.fmt(f)
+    }
+}

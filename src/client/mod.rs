@@ -1,0 +1,117 @@
+//! A client that batches, pipelines and retries.
+//!
+//! Each batch is a unary call of its own. A proxy can then spread one run over all replicas, and
+//! a failed batch is simply sent again while its neighbours go on.
+
+mod answers;
+mod builder;
+mod error;
+mod link;
+mod packer;
+
+use std::sync::Arc;
+
+use futures_util::{Stream, StreamExt, stream};
+use tokio_util::task::AbortOnDropHandle;
+
+pub use self::answers::Answers;
+pub use self::builder::{ClientBuilder, Compression};
+pub use self::error::{ClientError, ClientErrorKind};
+use self::link::Link;
+use self::packer::Parcel;
+use crate::wire::proto as pb;
+use crate::{Answer, Query};
+
+const BATCHES_IN_FLIGHT: usize = 4;
+
+/// Asks a server. It needs a tokio runtime, and its clones share one connection.
+///
+/// ```no_run
+/// use grundy::{Client, Query};
+///
+/// # async fn run() -> Result<(), grundy::ClientError> {
+/// let client = Client::connect("localhost:50051").await?;
+/// let mut answers = client.evaluate((0..1_000_000).map(Query::digits_duel));
+/// while let Some(answer) = answers.next().await {
+///     println!("{:?}", answer?.value());
+/// }
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Client {
+    link: Arc<Link>,
+    with_moves: bool,
+}
+
+impl Client {
+    /// Connects with the default settings. See [`Client::builder`] for the forms of `address`.
+    pub async fn connect(address: &str) -> Result<Self, ClientError> {
+        Self::builder(address).connect().await
+    }
+
+    /// Starts on the settings for `HOST:PORT`, `http://HOST:PORT`, `https://HOST:PORT` or
+    /// `unix:PATH`. TLS is used for `https`, and whenever a TLS setting is given.
+    pub fn builder(address: &str) -> ClientBuilder {
+        ClientBuilder::new(address)
+    }
+
+    /// Sets whether evaluations include a [best move](crate::Evaluation::best_move).
+    #[must_use]
+    pub fn with_moves(self, with_moves: bool) -> Self {
+        Self { with_moves, ..self }
+    }
+
+    /// Answers each query once, in order, in constant memory however many there are.
+    ///
+    /// The queries go in batches that fit the server's limits, several at a time. A query that is
+    /// past a limit on its own gets a refusal. If the server or the connection fails, unanswered
+    /// batches are sent again for as long as [`ClientBuilder::retry_for`] allows.
+    pub fn evaluate<'a, I>(&self, queries: I) -> Answers<'a>
+    where
+        I: IntoIterator<Item = Query, IntoIter: Send + 'a>,
+    {
+        self.evaluate_stream(stream::iter(queries))
+    }
+
+    /// Like [`Client::evaluate`], for queries that arrive over time. None is held back to fill a
+    /// batch, so a query may depend on the answer to the one before.
+    pub fn evaluate_stream<'a>(
+        &self,
+        queries: impl Stream<Item = Query> + Send + 'a,
+    ) -> Answers<'a> {
+        let link = self.link.clone();
+        let batches = self
+            .exchange(queries.map(Query::into_message))
+            .map(move |batch| {
+                let answers = batch?.into_iter().map(Answer::from_message);
+                let answers = answers.collect::<Option<_>>();
+                answers.ok_or_else(|| link.failed("it sent an answer that this client cannot read"))
+            });
+        Answers::new(batches)
+    }
+
+    /// The answers to `queries` as messages, a batch at a time.
+    pub(crate) fn exchange<S: Stream<Item = pb::Query>>(
+        &self,
+        queries: S,
+    ) -> impl Stream<Item = Result<Vec<pb::Answer>, ClientError>> + use<S> {
+        let Self { link, with_moves } = self.clone();
+        let parcels = packer::pack(queries, link.limits);
+        let send = move |parcel| {
+            let link = link.clone();
+            // As a task, a call reads its reply even while the caller is not asking for answers.
+            let task = AbortOnDropHandle::new(tokio::spawn(async move {
+                match parcel {
+                    Parcel::Batch(queries) => link.evaluate(queries, with_moves).await,
+                    Parcel::Refused(refusal) => Ok(vec![Answer::Refusal(refusal).into_message()]),
+                }
+            }));
+            async {
+                task.await
+                    .unwrap_or_else(|stopped| Err(ClientError::stopped(stopped)))
+            }
+        };
+        parcels.map(send).buffered(BATCHES_IN_FLIGHT)
+    }
+}

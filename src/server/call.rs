@@ -1,0 +1,89 @@
+//! What a call holds while it lasts.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use http::HeaderMap;
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::{Instant, timeout_at};
+use tonic::Status;
+
+use super::Shared;
+use super::connection::Busy;
+use super::stop::Stop;
+
+/// A place among the server's streams, and among those of one connection.
+#[derive(Default)]
+pub struct Slot {
+    _permits: Option<[OwnedSemaphorePermit; 2]>,
+}
+
+pub struct Call {
+    pub shared: Arc<Shared>,
+    pub slot: Arc<Slot>,
+    pub busy: Busy,
+    method: &'static str,
+    deadline: Option<Instant>,
+}
+
+impl Call {
+    pub fn new(shared: Arc<Shared>, busy: Busy, method: &'static str, headers: &HeaderMap) -> Self {
+        Self {
+            shared,
+            slot: Arc::default(),
+            busy,
+            method,
+            deadline: grpc_timeout(headers).and_then(|time| Instant::now().checked_add(time)),
+        }
+    }
+
+    /// Counts this call against the limits on streams.
+    pub fn take_slot(&mut self) -> Result<(), Stop> {
+        if self.shared.draining.is_cancelled() {
+            return Err(Stop::ShuttingDown);
+        }
+        let limits = &self.shared.config.limits;
+        let on_connection = self.busy.peer().streams.clone().try_acquire_owned();
+        let on_server = self.shared.streams.clone().try_acquire_owned();
+        let permits = [
+            on_server.map_err(|_| Stop::Streams(limits.max_streams))?,
+            on_connection.map_err(|_| Stop::ConnectionStreams(limits.max_connection_streams))?,
+        ];
+        self.slot = Arc::new(Slot {
+            _permits: Some(permits),
+        });
+        Ok(())
+    }
+
+    /// tonic applies `grpc-timeout` only until the response starts.
+    pub async fn before_deadline<T>(
+        &self,
+        work: impl Future<Output = Result<T, Stop>>,
+    ) -> Result<T, Stop> {
+        match self.deadline {
+            Some(deadline) => timeout_at(deadline, work)
+                .await
+                .unwrap_or(Err(Stop::Deadline)),
+            None => work.await,
+        }
+    }
+
+    pub fn report(&self, stop: &Stop) -> Status {
+        self.shared.report(self.busy.peer(), self.method, stop)
+    }
+}
+
+fn grpc_timeout(headers: &HeaderMap) -> Option<Duration> {
+    let text = headers.get("grpc-timeout")?.to_str().ok()?;
+    let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
+    let unit = match unit {
+        "H" => Duration::from_hours(1),
+        "M" => Duration::from_mins(1),
+        "S" => Duration::from_secs(1),
+        "m" => Duration::from_millis(1),
+        "u" => Duration::from_micros(1),
+        "n" => Duration::from_nanos(1),
+        _ => return None,
+    };
+    unit.checked_mul(count.parse().ok()?)
+}

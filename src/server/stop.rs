@@ -1,0 +1,83 @@
+//! Every way in which a call ends early, and the one place that turns them into statuses.
+
+use std::time::Duration;
+
+use humantime::format_duration;
+use tonic::{Code, Status};
+
+use crate::wire::batch::Malformed;
+use crate::{Reason, Refusal};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Stop {
+    #[error("{0}")]
+    Refused(Refusal),
+    #[error("the request is not a valid message: {0}")]
+    Malformed(#[from] Malformed),
+    #[error("grpc-encoding is {0:?}, and this server reads gzip and zstd")]
+    Encoding(String),
+    #[error("the message has {size} bytes and the limit is {limit} (--max-request-bytes)")]
+    TooLarge { size: u64, limit: u64 },
+    #[error("the message expands past the limit of {0} bytes (--max-request-bytes)")]
+    ExpandsTooFar(u64),
+    #[error("the server is at its limit of {0} connections (--max-connections)")]
+    Connections(u64),
+    #[error("the server is at its limit of {0} streams (--max-streams)")]
+    Streams(u64),
+    #[error("the connection is at its limit of {0} streams (--max-connection-streams)")]
+    ConnectionStreams(u64),
+    #[error("the server is at its limit of {0} reflection streams")]
+    ReflectionStreams(usize),
+    #[error("the client stalled in sending a request for {} (--stall-timeout)", format_duration(*.0))]
+    StalledSending(Duration),
+    #[error("the client stalled in reading a reply for {} (--stall-timeout)", format_duration(*.0))]
+    StalledReading(Duration),
+    #[error("the call needs the header `authorization: Bearer TOKEN` with a valid token")]
+    Unauthenticated,
+    #[error("the server has no such method")]
+    NoSuchMethod,
+    #[error("the deadline passed")]
+    Deadline,
+    #[error("the client went away")]
+    Cancelled,
+    #[error("the stream reached its age limit (--max-stream-age); resend unanswered batches")]
+    Aged,
+    #[error("the server is shutting down; resend unanswered batches")]
+    ShuttingDown,
+    #[error("the server failed: {0}")]
+    Internal(String),
+}
+
+impl Stop {
+    /// The status code, and the `reason` label in metrics if this counts as a refusal.
+    fn classify(&self) -> (Code, Option<&'static str>) {
+        let exhausted = |label| (Code::ResourceExhausted, Some(label));
+        match self {
+            Self::Refused(refusal) => match refusal.reason {
+                Reason::Invalid => (Code::InvalidArgument, Some("invalid_batch")),
+                Reason::OverLimit => exhausted("batch_over_limit"),
+            },
+            Self::Malformed(_) => (Code::InvalidArgument, Some("malformed")),
+            Self::Encoding(_) | Self::NoSuchMethod => (Code::Unimplemented, Some("unsupported")),
+            Self::TooLarge { .. } | Self::ExpandsTooFar(_) => exhausted("message_too_large"),
+            Self::Connections(_) => exhausted("connections"),
+            Self::Streams(_) | Self::ConnectionStreams(_) | Self::ReflectionStreams(_) => {
+                exhausted("streams")
+            }
+            Self::StalledSending(_) | Self::StalledReading(_) => exhausted("stalled"),
+            Self::Unauthenticated => (Code::Unauthenticated, Some("unauthenticated")),
+            Self::Internal(_) => (Code::Internal, Some("internal")),
+            Self::Deadline => (Code::DeadlineExceeded, None),
+            Self::Cancelled => (Code::Cancelled, None),
+            Self::Aged | Self::ShuttingDown => (Code::Unavailable, None),
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        Status::new(self.classify().0, self.to_string())
+    }
+
+    pub fn refusal_label(&self) -> Option<&'static str> {
+        self.classify().1
+    }
+}

@@ -1,0 +1,84 @@
+//! Decodes a query as prost would, except that lists of LEDs are sized before they are filled.
+//!
+//! prost grows a list by doubling, which is slow and can take 16 bytes of memory for each byte
+//! on the wire. Only the path down to those lists is walked here; prost merges every other field.
+
+use prost::Message;
+
+use super::fields::{self, Malformed};
+use super::proto as pb;
+
+/// The numbers of the fields that are walked by hand.
+pub mod number {
+    pub const QUERIES: u32 = 2;
+    /// In both `Query` and `Game`.
+    pub const RECTOGGLE: u32 = 1;
+    pub const NIMBER: u32 = 3;
+    pub const SUM: u32 = 4;
+    pub const GAMES: u32 = 1;
+    pub const LED_ROWS: u32 = 1;
+    pub const LED_COLS: u32 = 2;
+    pub const TOGGLED: u32 = 5;
+}
+
+/// Merges into one arm of a oneof. As protobuf prescribes, a different arm is dropped first.
+macro_rules! merge_arm {
+    ($kind:expr, $arm:path, $merge:ident, $bytes:expr) => {{
+        let mut message = match $kind.take() {
+            Some($arm(message)) => message,
+            _ => Default::default(),
+        };
+        $merge(&mut message, $bytes).map(|()| $kind = Some($arm(message)))
+    }};
+}
+
+#[inline]
+pub fn query(bytes: &[u8]) -> Result<pb::Query, Malformed> {
+    use pb::query::Kind;
+    let mut query = pb::Query::default();
+    fields::for_each(bytes, |field| match (field.number, field.nested) {
+        (number::RECTOGGLE, Some(bytes)) => merge_arm!(query.kind, Kind::Rectoggle, board, bytes),
+        (number::SUM, Some(bytes)) => merge_arm!(query.kind, Kind::Sum, sum, bytes),
+        _ => Ok(query.merge(field.encoded)?),
+    })?;
+    Ok(query)
+}
+
+fn sum(sum: &mut pb::Sum, bytes: &[u8]) -> Result<(), Malformed> {
+    fields::for_each(bytes, |field| match (field.number, field.nested) {
+        (number::GAMES, Some(bytes)) => game(bytes).map(|game| sum.games.push(game)),
+        _ => Ok(sum.merge(field.encoded)?),
+    })
+}
+
+fn game(bytes: &[u8]) -> Result<pb::Game, Malformed> {
+    use pb::game::Kind;
+    let mut game = pb::Game::default();
+    fields::for_each(bytes, |field| match (field.number, field.nested) {
+        (number::RECTOGGLE, Some(bytes)) => merge_arm!(game.kind, Kind::Rectoggle, board, bytes),
+        _ => Ok(game.merge(field.encoded)?),
+    })?;
+    // A list that came in several runs has spare room, and a sum holds many lists at once.
+    if let Some(Kind::Rectoggle(board)) = &mut game.kind {
+        board.led_rows.shrink_to_fit();
+        board.led_cols.shrink_to_fit();
+        board.toggled.shrink_to_fit();
+    }
+    Ok(game)
+}
+
+fn board(board: &mut pb::Rectoggle, bytes: &[u8]) -> Result<(), Malformed> {
+    fields::for_each(bytes, |field| match (field.number, field.nested) {
+        (number::LED_ROWS, Some(bytes)) => packed(&mut board.led_rows, bytes),
+        (number::LED_COLS, Some(bytes)) => packed(&mut board.led_cols, bytes),
+        _ => Ok(board.merge(field.encoded)?),
+    })
+}
+
+fn packed(list: &mut Vec<u64>, mut bytes: &[u8]) -> Result<(), Malformed> {
+    list.reserve(bytes.iter().filter(|&&byte| byte < 0x80).count());
+    while !bytes.is_empty() {
+        list.push(fields::varint(&mut bytes)?);
+    }
+    Ok(())
+}

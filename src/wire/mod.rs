@@ -1,0 +1,39 @@
+//! The wire contract: generated types, and conversion to and from the library's own.
+
+mod address;
+mod answer;
+mod limits;
+mod query;
+
+#[cfg(feature = "cli")]
+pub mod batch;
+#[cfg(feature = "cli")]
+mod columns;
+#[cfg(feature = "cli")]
+mod decode;
+#[cfg(feature = "cli")]
+mod fields;
+#[cfg(feature = "cli")]
+mod inbound;
+#[cfg(feature = "cli")]
+mod rows;
+
+pub use address::Address;
+pub use limits::{Limits, Size};
+
+#[allow(missing_docs, clippy::all, reason = "generated")]
+pub mod proto {
+    include!(concat!(env!("OUT_DIR"), "/grundy.v1.rs"));
+    #[cfg(feature = "cli")]
+    include!(concat!(env!("OUT_DIR"), "/grundy.v1.serde.rs"));
+}
+
+/// The compiled proto, with its comments.
+#[cfg(feature = "cli")]
+pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+
+/// The most bytes that an answer takes in a response.
+pub const MAX_ANSWER_BYTES: usize = 256;
+
+/// The largest HTTP/2 frame that either end accepts. A message in one frame is not copied.
+pub const MAX_FRAME_BYTES: u32 = 512 << 10;
