@@ -6,6 +6,7 @@ use clap::{Args, Command, FromArgMatches};
 use crate::Oracle;
 pub use crate::cli::main;
 use crate::server::{self, Config};
+use crate::wire::Limits;
 use crate::wire::batch::Shape;
 pub use crate::wire::{MAX_FRAME_BYTES, proto};
 
@@ -15,12 +16,11 @@ pub fn transport() -> tonic::transport::Server {
     server::transport(&Config::from_arg_matches(&flags).expect("the defaults are valid"))
 }
 
-/// The server's work on an encoded `EvaluateRequest`. `None` if it would not answer the batch.
-pub fn answer_rows(oracle: &Oracle, request: Bytes) -> Option<Vec<u8>> {
-    let batch = Shape::Rows
-        .plan(request, &crate::wire::Limits::DEFAULT)
-        .ok()?;
+/// The server's work on an encoded `EvaluateRequest`, or why it would not answer the batch.
+pub fn answer_rows(oracle: &Oracle, request: Bytes) -> Result<Vec<u8>, String> {
     let mut response = Vec::new();
-    batch.answer(oracle, &mut response).ok()?;
-    Some(response)
+    (Shape::Rows.plan(request, &Limits::DEFAULT))
+        .and_then(|batch| batch.answer(oracle, &mut response))
+        .map_err(|fault| format!("{fault:?}"))?;
+    Ok(response)
 }

@@ -5,3 +5,10 @@ pub mod brute;
 pub mod random;
 pub mod reference;
 pub mod table_file;
+
+#[cfg(feature = "cli")]
+pub mod messages;
+#[cfg(feature = "cli")]
+pub mod process;
+#[cfg(feature = "cli")]
+pub mod raw;

@@ -9,6 +9,7 @@ pub const MAX_LEDS: u64 = 500_000;
 
 pub struct Cases(pub Text);
 
+#[derive(Debug, PartialEq)]
 pub struct Case {
     pub line: u64,
     pub board: Rectoggle,

@@ -1,0 +1,49 @@
+//! Times grundy beside baselines within one run, and checks every answer that it times.
+//!
+//! `cargo bench` prints Markdown. `cargo bench -- targets` runs the sections with that in their
+//! name, and `cargo bench -- --write` also puts the results into `docs/`. Linux only.
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+mod floor;
+mod growth;
+mod load;
+mod measure;
+mod report;
+mod targets;
+mod work;
+
+use load::Rig;
+
+type Section = fn(&Rig) -> String;
+
+const SECTIONS: [(&str, Section); 9] = [
+    ("machine", report::machine),
+    ("column-targets", targets::columns),
+    ("other-targets", targets::others),
+    ("kernels", targets::kernels),
+    ("batch-size", growth::batch_sizes),
+    ("board-size", growth::board_sizes),
+    ("rectangles", growth::rectangles),
+    ("streams", growth::streams),
+    ("latency", growth::latency_under_load),
+];
+
+fn main() {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    if args == [floor::FLAG] {
+        return floor::serve();
+    }
+    let filter = args.iter().find(|arg| !arg.starts_with("--"));
+    let rig = Rig::start(args.iter().any(|arg| arg == "--write"));
+    for (name, section) in SECTIONS {
+        if filter.is_none_or(|filter| name.contains(filter)) {
+            let markdown = section(&rig);
+            println!("## {name}\n\n{markdown}");
+            if rig.writes_docs {
+                report::write_section(name, &markdown);
+            }
+        }
+    }
+}

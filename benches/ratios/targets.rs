@@ -1,0 +1,254 @@
+//! The ratios that have targets.
+
+use std::fmt::Write as _;
+use std::fs::{self, File};
+use std::process::Command;
+use std::time::Instant;
+
+use fastrand::Rng;
+use grundy::internal::answer_rows;
+use grundy::{Action, Kernel, Oracle, Query, Rectoggle};
+use prost::Message;
+
+use crate::load::{self, Rig};
+use crate::measure::{Comparison, Sample, compare, in_process, median, thrice};
+use crate::report::{Table, rate, time};
+use crate::support::messages::{self, Exchange, pb};
+use crate::support::process::grundy;
+use crate::support::raw::{self, Raw, framed};
+use crate::support::reference;
+use crate::work::{self, several};
+
+pub fn columns(rig: &Rig) -> String {
+    let mut table = Table::new(
+        "Batch | Queries/s | Floor's | Server CPU a query | Floor's | Share of the floor's rate | Target, aim",
+    );
+    for (name, work, target) in [
+        (
+            "32,768 duels, width 4",
+            several(32_768, work::duels),
+            "0.7, 0.9",
+        ),
+        (
+            "128 boards of 200 LEDs, width 4",
+            several(128, work::boards),
+            "0.5, 0.8",
+        ),
+        (
+            "16,384 products, width 8",
+            several(16_384, work::products),
+            "0.55, 0.8",
+        ),
+    ] {
+        let found = compare(
+            || rig.on_product(raw::COLUMNS, &work, 1),
+            || rig.on_floor(&work),
+        );
+        let (ours, floor) = (found.subject, found.baseline);
+        let share = format!("**{:.2}**", 1.0 / found.time_ratio);
+        table.row([
+            name,
+            &rate(ours.wall),
+            &rate(floor.wall),
+            &time(ours.cpu),
+            &time(floor.cpu),
+            &share,
+            target,
+        ]);
+    }
+    table.finish()
+}
+
+pub fn others(rig: &Rig) -> String {
+    let mut table = Table::new("Work | Time | Beside | Time | Ratio | Target, aim");
+    let prost = "prost decoding and encoding alone";
+    for (name, beside, found, target) in [
+        (
+            "A duel in a row batch of 4,096",
+            prost,
+            rows(several(4096, work::duel_rows)),
+            "1.4, 1.0",
+        ),
+        (
+            "A 200-LED board in a row batch of 128",
+            prost,
+            rows(several(128, work::board_rows)),
+            "1.4, 1.0",
+        ),
+        (
+            "A one-query unary call",
+            "a health check",
+            unary(rig),
+            "1.15, 1.0",
+        ),
+        (
+            "`solve nim-product`, a million pairs",
+            "`LC_ALL=C wc -w`",
+            solve(),
+            "0.5, 0.25",
+        ),
+        (
+            "A 200-LED board with its move",
+            "its value alone",
+            moves(),
+            "5",
+        ),
+    ] {
+        let ratio = format!("**{:.2}**", found.time_ratio);
+        table.row([
+            name,
+            &time(found.subject.wall),
+            beside,
+            &time(found.baseline.wall),
+            &ratio,
+            target,
+        ]);
+    }
+    table.finish()
+}
+
+pub fn kernels(_: &Rig) -> String {
+    let (a, b): (Vec<_>, Vec<_>) = work::pairs(&mut Rng::with_seed(1), 16_384)
+        .into_iter()
+        .unzip();
+    let expected: Vec<_> = a
+        .iter()
+        .zip(&b)
+        .map(|(&a, &b)| reference::product(a, b))
+        .collect();
+    let products = |kernel| {
+        let oracle = Oracle::default().with_kernel(kernel);
+        in_process(
+            a.len(),
+            || oracle.nim_product_column(&a, &b),
+            |found| assert!(found.unwrap() == expected),
+        )
+    };
+    let boards = work::judge_boards(&mut Rng::with_seed(1), 1024, 200);
+    let scalar = Kernel::available()
+        .find(|kernel| kernel.name() == "clmul")
+        .unwrap_or_default();
+
+    let mut table = Table::new(&format!(
+        "Kernel | A 64-bit product | Speed beside `{scalar}` | A 200-LED board, checked for repeats"
+    ));
+    for kernel in Kernel::available() {
+        let found = compare(|| products(kernel), || products(scalar));
+        let board = thrice(crate::growth::board_columns(kernel, &boards));
+        let speed = format!("**{:.2}**", 1.0 / found.time_ratio);
+        table.row([
+            &format!("`{kernel}`"),
+            &time(found.subject.wall),
+            &speed,
+            &time(board.wall),
+        ]);
+    }
+    table.finish()
+}
+
+/// From request bytes to response bytes in process, so that no transport dilutes the ratio.
+fn rows(work: Vec<Exchange>) -> Comparison {
+    let oracle = Oracle::default();
+    let queries = work.iter().map(|exchange| exchange.queries).sum();
+    let decode =
+        |exchange: &Exchange| pb::EvaluateResponse::decode(&exchange.response[5..]).unwrap();
+    let responses: Vec<_> = work.iter().map(decode).collect();
+    let check =
+        |found: Vec<Vec<u8>>| assert!(found.iter().eq(work.iter().map(|e| &e.response[5..])));
+    let ours = |exchange: &Exchange| answer_rows(&oracle, exchange.request.slice(5..)).unwrap();
+    let prost = |(exchange, response): (&Exchange, &pb::EvaluateResponse)| {
+        std::hint::black_box(pb::EvaluateRequest::decode(&exchange.request[5..]).unwrap());
+        response.encode_to_vec()
+    };
+    compare(
+        || in_process(queries, || work.iter().map(ours).collect(), check),
+        || {
+            in_process(
+                queries,
+                || work.iter().zip(&responses).map(prost).collect(),
+                check,
+            )
+        },
+    )
+}
+
+fn unary(rig: &Rig) -> Comparison {
+    let raw = rig.runtime.block_on(Raw::connect(&rig.product.address));
+    let latency = |method, exchange: &Exchange| {
+        let times = rig.runtime.block_on(async {
+            let mut times = Vec::new();
+            for _ in 0..3000 {
+                times.push(load::call(&raw, method, exchange).await.as_nanos() as f64);
+            }
+            times
+        });
+        let wall = median(times.into_iter());
+        Sample { wall, cpu: wall }
+    };
+    let query = messages::rows(1, [messages::duel(123_456)]);
+    let health = Exchange {
+        request: framed(&()),
+        response: framed(&tonic_health::pb::HealthCheckResponse { status: 1 }),
+        queries: 1,
+    };
+    compare(
+        || latency(raw::EVALUATE, &query),
+        || latency(raw::HEALTH, &health),
+    )
+}
+
+/// Whole processes, each reading the same file and writing to another.
+fn solve() -> Comparison {
+    let (mut input, mut expected) = ("1000000\n".to_owned(), String::new());
+    for (a, b) in work::pairs(&mut Rng::with_seed(1), 1_000_000) {
+        writeln!(input, "{a} {b}").unwrap();
+        writeln!(expected, "{}", reference::product(a, b)).unwrap();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (path, output) = (folder.path().join("input"), folder.path().join("output"));
+    fs::write(&path, input).unwrap();
+    let run = |command: &mut Command, expected: &str| {
+        command.arg(&path).stdout(File::create(&output).unwrap());
+        let start = Instant::now();
+        assert!(command.status().unwrap().success());
+        let wall = start.elapsed();
+        assert!(fs::read_to_string(&output).unwrap() == expected);
+        fs::remove_file(&output).unwrap();
+        Sample::new(wall, wall, 1)
+    };
+    let words = format!("2000001 {}\n", path.display());
+    compare(
+        || run(&mut grundy(&["solve", "nim-product"]), &expected),
+        || run(Command::new("wc").env("LC_ALL", "C").arg("-w"), &words),
+    )
+}
+
+fn moves() -> Comparison {
+    let boards = work::judge_boards(&mut Rng::with_seed(1), 256, 200);
+    compare(evaluations(&boards, true), evaluations(&boards, false))
+}
+
+/// Times the boards as rows in process, once their values and moves have passed the reference.
+pub fn evaluations(boards: &[Rectoggle], with_moves: bool) -> impl Fn() -> Sample + use<> {
+    let oracle = Oracle::default().with_moves(with_moves);
+    let queries: Vec<Query> = boards.iter().cloned().map(Into::into).collect();
+    let expected = oracle.evaluate_batch(&queries);
+    for (board, answer) in boards.iter().zip(&expected) {
+        let evaluation = answer.evaluation().unwrap();
+        assert_eq!(evaluation.grundy, reference::board(board));
+        assert_eq!(evaluation.best_move.is_some(), with_moves);
+        if let Some(Action::Toggle(rectangle)) = evaluation.best_move.map(|best| best.action) {
+            let mut next = board.clone();
+            next.toggled.push(rectangle);
+            assert!(reference::is_legal(board, rectangle));
+            assert!(evaluation.grundy == 0 || reference::board(&next) == 0);
+        }
+    }
+    move || {
+        in_process(
+            queries.len(),
+            || oracle.evaluate_batch(&queries),
+            |found| assert!(found == expected),
+        )
+    }
+}

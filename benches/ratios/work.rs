@@ -1,0 +1,44 @@
+//! Seeded workloads.
+
+use fastrand::Rng;
+use grundy::Rectoggle;
+
+use crate::support::messages::{self, Exchange};
+use crate::support::random;
+
+/// Enough different batches that neither a cache nor the branch predictor can learn them.
+pub fn several(size: usize, batch: impl Fn(&mut Rng, usize) -> Exchange) -> Vec<Exchange> {
+    let mut rng = Rng::with_seed(1);
+    (0..(500_000 / size).clamp(1, 16))
+        .map(|_| batch(&mut rng, size))
+        .collect()
+}
+
+pub fn duels(rng: &mut Rng, count: usize) -> Exchange {
+    let n: Vec<_> = (0..count).map(|_| rng.u64(..500_000)).collect();
+    messages::duel_columns(4, &n)
+}
+
+pub fn pairs(rng: &mut Rng, count: usize) -> Vec<(u64, u64)> {
+    (0..count).map(|_| (rng.u64(..), rng.u64(..))).collect()
+}
+
+pub fn products(rng: &mut Rng, count: usize) -> Exchange {
+    messages::product_columns(8, &pairs(rng, count))
+}
+
+pub fn judge_boards(rng: &mut Rng, count: usize, leds: usize) -> Vec<Rectoggle> {
+    (0..count).map(|_| random::judge_board(rng, leds)).collect()
+}
+
+pub fn boards(rng: &mut Rng, count: usize) -> Exchange {
+    messages::board_columns(4, &judge_boards(rng, count, 200))
+}
+
+pub fn duel_rows(rng: &mut Rng, count: usize) -> Exchange {
+    messages::rows(1, (0..count).map(|_| messages::duel(rng.u64(..500_000))))
+}
+
+pub fn board_rows(rng: &mut Rng, count: usize) -> Exchange {
+    messages::rows(1, judge_boards(rng, count, 200).iter().map(messages::board))
+}

@@ -1,0 +1,144 @@
+//! A bounded soak on loopback: 200 streams of mixed work, with slow readers, abrupt disconnects
+//! and reloads. It checks every answer, and fails if the server's memory grows.
+//!
+//! `cargo bench --bench soak [-- SECONDS]` runs it, for five minutes by default. Linux only.
+
+#[path = "../tests/support/mod.rs"]
+mod support;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use fastrand::Rng;
+use grundy::Table;
+use support::messages::{self, Exchange};
+use support::process::Server;
+use support::random;
+use support::raw::{self, Raw};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep};
+
+const STREAMS: u64 = 200;
+
+struct Soak {
+    address: String,
+    end: Instant,
+    work: [(&'static str, Vec<Exchange>); 2],
+    checked: AtomicU64,
+    disconnects: AtomicU64,
+}
+
+#[tokio::main]
+async fn main() {
+    let seconds = std::env::args()
+        .find_map(|arg| arg.parse().ok())
+        .unwrap_or(300);
+    let folder = tempfile::tempdir().unwrap();
+    let table = folder.path().join("table");
+    Table::generate(&table, 1000, |_| {}).unwrap();
+    let server = Server::start(&["--tables", table.to_str().unwrap()]);
+    let soak = Arc::new(Soak {
+        address: server.address.clone(),
+        work: work(),
+        end: Instant::now() + Duration::from_secs(seconds),
+        checked: AtomicU64::new(0),
+        disconnects: AtomicU64::new(0),
+    });
+    let clients: JoinSet<()> = (0..STREAMS)
+        .map(|seed| client(soak.clone(), seed))
+        .collect();
+
+    let mut resident = Vec::new();
+    while Instant::now() < soak.end {
+        sleep(Duration::from_secs(1)).await;
+        resident.push(server.process.memory("VmRSS"));
+        if resident.len() % 3 == 0 {
+            Table::generate(&table, 300_000 + resident.len() as u64, |_| {}).unwrap();
+            server.process.signal("HUP");
+        }
+    }
+    clients.join_all().await;
+    server
+        .metric_until("open_streams", |open| open == 0.0)
+        .await;
+    server
+        .metric_until("reserved_bytes", |bytes| bytes == 0.0)
+        .await;
+
+    let mean = |part: &[f64]| part.iter().sum::<f64>() / part.len() as f64;
+    let fifths: Vec<f64> = resident
+        .chunks_exact(resident.len() / 5)
+        .take(5)
+        .map(mean)
+        .collect();
+    println!(
+        "{} queries checked, {} abrupt disconnects, {} reloads",
+        soak.checked.load(Relaxed),
+        soak.disconnects.load(Relaxed),
+        server.metric("reloads_total{result=\"ok\"}")
+    );
+    let peak = server.process.memory("VmHWM");
+    println!("mean resident MiB in each fifth of the run: {fifths:.0?}; peak {peak:.0}");
+    assert!(
+        server.log().iter().all(|line| line["level"] == "INFO"),
+        "{:?}",
+        server.log()
+    );
+    assert!(fifths[4] < 1.15 * fifths[1], "memory grew");
+}
+
+fn work() -> [(&'static str, Vec<Exchange>); 2] {
+    let rng = &mut Rng::with_seed(1);
+    let (mut rows, mut columns) = (Vec::new(), Vec::new());
+    for size in [1, 10, 100, 1000, 5000] {
+        rows.push(messages::rows(
+            size,
+            (0..size).map(|_| messages::any_row(rng)),
+        ));
+        let n: Vec<_> = (0..40 * size).map(|_| rng.u64(..500_000)).collect();
+        let pairs: Vec<_> = (0..10 * size).map(|_| (rng.u64(..), rng.u64(..))).collect();
+        let boards: Vec<_> = (0..size / 4)
+            .map(|_| random::judge_board(rng, 200))
+            .collect();
+        columns.push(messages::duel_columns(4, &n));
+        columns.push(messages::product_columns(8, &pairs));
+        columns.push(messages::board_columns(4, &boards));
+    }
+    [(raw::STREAM, rows), (raw::COLUMNS, columns)]
+}
+
+/// One in five clients reads slowly, and another drops its connection in mid-message.
+async fn client(soak: Arc<Soak>, seed: u64) {
+    let (slow, abrupt) = (seed % 5 == 0, seed % 5 == 1);
+    let mut rng = Rng::with_seed(seed);
+    while Instant::now() < soak.end {
+        let raw = Raw::with_window(&soak.address, if slow { 65_535 } else { 2 << 20 }).await;
+        let (method, work) = &soak.work[rng.usize(..2)];
+        let (mut sender, mut receiver) = raw.open(method).await;
+        let rounds = if abrupt { 1 } else { 20 };
+        for _ in (0..rounds).take_while(|_| Instant::now() < soak.end) {
+            let burst: Vec<_> = (0..3).map(|_| rng.choice(work).unwrap()).collect();
+            for exchange in &burst {
+                sender.queue(exchange.request.clone());
+            }
+            for exchange in burst {
+                if slow {
+                    sleep(Duration::from_millis(rng.u64(..2000))).await;
+                }
+                receiver.expect(&exchange.response).await;
+                soak.checked.fetch_add(exchange.queries as u64, Relaxed);
+            }
+        }
+        if abrupt {
+            let request = &rng.choice(work).unwrap().request;
+            sender.queue(request.clone());
+            sender.queue(request.slice(..request.len() / 2));
+            sleep(Duration::from_millis(rng.u64(..20))).await;
+            soak.disconnects.fetch_add(1, Relaxed);
+        } else {
+            sender.finish_with(bytes::Bytes::new());
+            assert_eq!(receiver.end().await.code(), tonic::Code::Ok);
+        }
+    }
+}

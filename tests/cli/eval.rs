@@ -1,0 +1,101 @@
+use crate::{assert_reads_as_saved, run};
+
+const WON: &str = "{\"evaluation\":{\"winner\":\"WINNER_FIRST\",\"grundy\":\"1\"}}\n";
+const MOVE: &str = "{\"evaluation\":{\"winner\":\"WINNER_FIRST\",\"grundy\":\"1\",\"bestMove\":{\"remove\":\"2\"}}}\n";
+const DUEL: &str = r#"{"digitsDuel": {"n": 4}}"#;
+
+#[test]
+fn lines_arrays_and_requests_are_read_however_they_were_saved() {
+    let board = "{\n\"rectoggle\": {\"led_rows\": [\"0\"], \"ledCols\": [0.0], \"max_rows\": 1e3,\n\"maxCols\": \"18446744073709551615\", \"toggled\": null}\n}";
+    for text in [
+        format!("{DUEL}\n{board}\n"),
+        format!("[\n{DUEL},\n{board}\n]\n"),
+        format!("{{\"batch_id\": \"7\", \"queries\": [{DUEL}, {board}], \"withMoves\": null}}\n"),
+        format!(
+            "{{\"queries\": [{DUEL}]}}\n[]\n{{\"answer\": {}, \"query\": {board}}}\n",
+            WON.trim()
+        ),
+    ] {
+        assert_reads_as_saved("eval", &text, &WON.repeat(2));
+    }
+    assert_eq!(run("eval", "").ok(), "");
+}
+
+#[test]
+fn moves_come_with_the_flag_or_with_the_request_that_asks() {
+    assert_eq!(run("eval --moves", DUEL).ok(), MOVE);
+    let late = format!(r#"{{"queries": [{DUEL}], "withMoves": true}}"#);
+    let early = format!(r#"{{"with_moves": true, "queries": [{DUEL}]}}"#);
+    assert_eq!(
+        run("eval", [&late, DUEL, &early].concat()).ok(),
+        [MOVE, WON, MOVE].concat()
+    );
+
+    let long = format!(
+        "{{\"queries\": [{}{DUEL}], \"withMoves\": true}}",
+        format!("{DUEL},").repeat(250_000)
+    );
+    run("eval", &long).fails(3, "use --moves");
+    assert!(run("eval --moves", &long).ok() == MOVE.repeat(250_001));
+}
+
+#[test]
+fn a_refused_query_keeps_its_line_and_sets_the_status() {
+    let out = run("eval", format!("{DUEL}\n{{}}\n{DUEL}")).fails(1, "1 of 3 queries refused");
+    let lines: Vec<_> = out.split_inclusive('\n').collect();
+    assert!(
+        matches!(lines[..], [WON, refusal, WON] if refusal.contains("REASON_INVALID")),
+        "{out}"
+    );
+}
+
+#[test]
+fn bad_json_names_its_line_and_cause_and_keeps_earlier_answers() {
+    let n = |text| format!("{{\"digitsDuel\":\n{{\"n\": {text}}}}}");
+    let cases = [
+        (n("-1"), "line 3: n: -1 is negative"),
+        (n("\"-1\""), "line 3: n: -1 is negative"),
+        (n("18446744073709551616"), "larger than the largest"),
+        (n("1e30"), "larger than the largest"),
+        (n("9007199254740993.0"), "may have lost digits"),
+        (n("1.0000000000000000001"), "not a whole number"),
+        (n("NaN"), "`NaN` is not a whole number"),
+        (n("true"), "line 3: digitsDuel.n: expected a whole number"),
+        (n("1 2"), "line 3: digitsDuel"),
+        (n("1, \"n\": 2"), "duplicate field"),
+        (
+            "{\"digitDuel\": {}}".to_owned(),
+            "line 2: digitDuel: unknown field `digitDuel`",
+        ),
+        (
+            "{\"queries\": [], \"withMove\": true}".to_owned(),
+            "unknown field `withMove`",
+        ),
+        (
+            "{\"digitsDuel\": {}, \"sum\": {}}".to_owned(),
+            "duplicate field",
+        ),
+        (
+            format!("{{\"digitsDuel\": {{}}\n{DUEL}"),
+            "line 3: in the record that starts on line 2",
+        ),
+        (
+            "{\"digitsDuel\": {\n\n".to_owned(),
+            "line 2: the input ends inside",
+        ),
+        ("{'digitsDuel': {}}".to_owned(), "a key in double quotes"),
+        ("[".to_owned(), "found the end of the input"),
+        ("4".to_owned(), "expected a query"),
+        (format!("{{\"sum\": {}", "[".repeat(100_000)), "line 2"),
+        (
+            format!(
+                "{{\"rectoggle\": {{\"ledRows\": [{}1]}}}}",
+                "1, ".repeat(6 << 20)
+            ),
+            "limit of 16 MiB",
+        ),
+    ];
+    for (bad, cause) in cases {
+        assert_eq!(run("eval", format!("{DUEL}\n{bad}")).fails(3, cause), WON);
+    }
+}

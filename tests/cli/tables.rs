@@ -1,0 +1,75 @@
+use std::fs;
+
+use crate::support::table_file::TableFile;
+use crate::{Run, command, run_command};
+
+fn run_in(folder: &tempfile::TempDir, line: &str) -> Run {
+    run_command(command(line).current_dir(folder), b"1 4")
+}
+
+#[test]
+fn a_table_is_generated_described_and_verified() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(run_in(&folder, "tables verify").ok().contains("embedded"));
+    let generated = run_in(&folder, "tables generate --max-n 5000").ok();
+    assert!(generated.contains("tables/grundy.tbl") && generated.contains("5000"));
+    assert_eq!(run_in(&folder, "tables info").ok(), generated);
+    assert!(
+        run_in(&folder, "tables verify tables/grundy.tbl")
+            .ok()
+            .contains("every entry is right")
+    );
+
+    run_in(&folder, "tables generate --max-n 99999999999").fails(4, "at most 1000000000");
+    run_in(&folder, "tables generate --output tables").fails(4, "not a regular file");
+    TableFile::generate(9)
+        .altered("duel", 4 * 4, 1)
+        .save(folder.path());
+    run_in(&folder, "tables verify table.tbl").fails(4, "entry 4 of its `duel` section");
+}
+
+#[test]
+fn the_flag_beats_the_variable_which_beats_the_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "tables generate --max-n 9").ok();
+    TableFile::generate(9)
+        .altered("duel", 4 * 4, 1)
+        .save(folder.path());
+    let solve = |line| {
+        run_command(
+            command(line)
+                .current_dir(&folder)
+                .env("GRUNDY_TABLES", "table.tbl"),
+            b"1 4",
+        )
+        .ok()
+    };
+    assert_eq!(run_in(&folder, "solve digits-duel").ok(), "mastermei\n");
+    assert_eq!(solve("solve digits-duel"), "the greatest\n");
+    assert_eq!(
+        solve("solve digits-duel --tables tables/grundy.tbl"),
+        "mastermei\n"
+    );
+}
+
+#[test]
+fn a_damaged_table_is_refused_and_the_named_command_mends_it() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("tables")).unwrap();
+    fs::write(folder.path().join("tables/grundy.tbl"), "").unwrap();
+    let remedy = "tables generate --output tables/grundy.tbl";
+    for line in [
+        "serve --listen 127.0.0.1:0",
+        "solve digits-duel",
+        "tables info",
+    ] {
+        run_in(&folder, line).fails(
+            4,
+            &format!("it is empty; to write a new one, run `grundy {remedy}`"),
+        );
+    }
+    run_in(&folder, remedy).ok();
+    assert_eq!(run_in(&folder, "solve digits-duel").ok(), "mastermei\n");
+    run_in(&folder, "serve --listen 127.0.0.1:0 --tables absent")
+        .fails(4, "absent: it does not exist");
+}

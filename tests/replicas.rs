@@ -1,0 +1,96 @@
+//! Two replicas behind nginx, as `examples/nginx.conf` sets them up. This needs nginx installed.
+#![cfg(unix)]
+
+mod support;
+
+use std::net::{TcpListener, TcpStream};
+use std::process::Command;
+
+use fastrand::Rng;
+use grundy::{Client, Query};
+use support::process::{Process, Server, until};
+use support::{random, reference};
+
+const QUERIES: usize = 1_000_000;
+
+/// Stops its workers too, which killing it would not.
+struct Nginx(Process);
+
+impl Drop for Nginx {
+    fn drop(&mut self) {
+        self.0.signal("TERM");
+        self.0.exit();
+    }
+}
+
+/// Queries with their values, nearly all of which differ from their neighbours'.
+fn run() -> impl Iterator<Item = (Query, u64)> {
+    let mut rng = Rng::with_seed(1);
+    (0..QUERIES).map(move |index| {
+        let (a, b) = (rng.u64(..), rng.u64(..));
+        match index % 10 {
+            0 => {
+                let board = random::wide_board(&mut rng, 3, 0);
+                (board.clone().into(), reference::board(&board))
+            }
+            1 => (Query::multiply(a, b), reference::product(a, b)),
+            _ => (Query::digits_duel(a), reference::duel(a)),
+        }
+    })
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_answer_arrives_once_in_order_though_a_replica_is_killed() {
+    let replicas = [Server::start(&[]), Server::start(&[])];
+    let front = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .to_string();
+    let config = include_str!("../examples/nginx.conf")
+        .replace("127.0.0.1:50061", &replicas[0].address)
+        .replace("127.0.0.1:50062", &replicas[1].address)
+        .replace("127.0.0.1:50051", &front);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("nginx.conf");
+    std::fs::write(&path, config).unwrap();
+    let mut nginx = Command::new("nginx");
+    nginx
+        .args(["-e", "stderr", "-p"])
+        .arg(folder.path())
+        .arg("-c")
+        .arg(path);
+    let _nginx = Nginx(Process(nginx.spawn().expect("nginx must be on the PATH")));
+    until("nginx", || TcpStream::connect(&front).ok());
+
+    let (queries, values): (Vec<_>, Vec<_>) = run().unzip();
+    let client = Client::connect(&front).await.unwrap();
+    let mut answers = client.evaluate(queries);
+    let answered = |replica: &Server| replica.metric("batch_queries_sum{shape=\"rows\"}");
+    let mut killed = false;
+    for (index, value) in values.into_iter().enumerate() {
+        if index == QUERIES / 2 {
+            assert!(replicas.iter().all(|replica| answered(replica) > 50_000.0));
+            // Frozen first, so that it is sure to die with batches unanswered.
+            replicas[0].process.signal("STOP");
+        }
+        let mut next = std::pin::pin!(answers.next());
+        let wait = std::time::Duration::from_millis(500);
+        let answer = loop {
+            match tokio::time::timeout(wait, &mut next).await {
+                Ok(answer) => break answer,
+                Err(_) if index >= QUERIES / 2 => {
+                    replicas[0].process.signal("KILL");
+                    killed = true;
+                }
+                Err(_) => {}
+            }
+        };
+        assert_eq!(
+            answer.unwrap().unwrap().value(),
+            Ok(value),
+            "answer {index}"
+        );
+    }
+    assert!(killed && answers.next().await.is_none());
+}
