@@ -40,7 +40,7 @@ fn refresh(max_n: u64) -> io::Result<()> {
             );
             return Ok(());
         };
-        if ours.range(Section::Duel).len() as u64 / 4 == max_n + 1
+        if ours.range(Section::Duel).len() as u64 == max_n + 1
             && ours.checksum == generate::write(io::sink(), max_n, |_| {})?
         {
             return Ok(());

@@ -16,6 +16,10 @@ mod work;
 
 use load::Rig;
 
+/// The product's allocator, for the floor and the other baselines too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Section = fn(&Rig) -> String;
 
 const SECTIONS: [(&str, Section); 9] = [

@@ -16,7 +16,7 @@ pub enum Tables {
         #[arg(long, short, value_name = "FILE", default_value = local::DEFAULT_TABLE)]
         output: PathBuf,
 
-        /// The largest Digits Duel n to store, at 4 bytes each, up to 1000000000
+        /// The largest Digits Duel n to store, at a byte each, up to 1000000000
         #[arg(long, value_name = "N", default_value_t = Table::DEFAULT_MAX_N)]
         max_n: u64,
     },

@@ -66,7 +66,7 @@ impl Section {
             Self::Log | Self::Exp => 65536 * 2,
             Self::ToPoly | Self::FromPoly => 8 * 256 * 8,
             Self::Nibbles => 5 * 16,
-            Self::Duel => (max_n + 1) * 4,
+            Self::Duel => max_n + 1,
         }
     }
 }
@@ -173,7 +173,7 @@ fn locate(
     if !start.is_multiple_of(ALIGN) {
         return Err("is not aligned");
     }
-    if len != section.len((len / 4).saturating_sub(1)) {
+    if len != section.len(len.saturating_sub(1)) {
         return Err("has the wrong size");
     }
     Ok(start as usize..end as usize)

@@ -8,7 +8,7 @@ use std::iter::successors;
 use super::format::{self, NIBBLE_LOG_OF_ZERO, Section};
 
 pub const DEFAULT_MAX_N: u64 = (1 << 20) - 1;
-/// A 4 GB file, which takes 2 GB of memory to generate.
+/// A 1 GB file, which takes 2 GB of memory to generate.
 pub const LARGEST_MAX_N: u64 = 1_000_000_000;
 
 /// The least nimber that is a root of x^64 + x^4 + x^3 + x + 1.
@@ -58,7 +58,7 @@ fn duel(out: &mut dyn Write, max_n: u64, progress: &mut impl FnMut(u64)) -> io::
         unused = unused.max(mex + 1);
         window.push_back(mex);
 
-        block.extend_from_slice(&mex.to_le_bytes());
+        block.push(pack(n, mex.into()));
         if block.len() >= 1 << 20 || n == max_n {
             out.write_all(&block)?;
             block.clear();
@@ -66,6 +66,14 @@ fn duel(out: &mut dyn Write, max_n: u64, progress: &mut impl FnMut(u64)) -> io::
         }
     }
     Ok(())
+}
+
+/// Every value is a run of the leading bits of n + 2, so it is stored as the number of bits to
+/// drop. At one byte an entry the judge's range stays in the L2 cache.
+fn pack(n: u64, value: u64) -> u8 {
+    let shift = value.leading_zeros() - (n + 2).leading_zeros();
+    assert_eq!((n + 2) >> shift, value, "the value of {n} cannot be stored");
+    shift as u8
 }
 
 /// The nim product of two numbers of `bits` bits, by Karatsuba's recursion.

@@ -81,7 +81,7 @@ impl Table {
 
     /// Writes a table with the Digits Duel values of 0 to `max_n`, replacing `path` in one step.
     ///
-    /// Time, memory (2 bytes per n) and file size (4 bytes per n) are linear in `max_n`, which
+    /// Time, memory (2 bytes per n) and file size (1 byte per n) are linear in `max_n`, which
     /// can be at most 10^9. `progress` is called now and then with the number of values done.
     pub fn generate(
         path: impl AsRef<Path>,

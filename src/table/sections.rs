@@ -13,7 +13,7 @@ pub struct Sections<'a> {
     pub to_poly: LinearMap<'a>,
     pub from_poly: LinearMap<'a>,
     pub nibbles: &'a [[u8; 16]; 5],
-    pub duel: &'a [[u8; 4]],
+    pub duel: &'a [u8],
 }
 
 impl<'a> Sections<'a> {
@@ -26,7 +26,7 @@ impl<'a> Sections<'a> {
             to_poly: LinearMap(bytemuck::from_bytes(bytes(Section::ToPoly))),
             from_poly: LinearMap(bytemuck::from_bytes(bytes(Section::FromPoly))),
             nibbles: bytemuck::from_bytes(bytes(Section::Nibbles)),
-            duel: bytes(Section::Duel).as_chunks().0,
+            duel: bytes(Section::Duel),
         }
     }
 
@@ -49,8 +49,8 @@ impl<'a> Sections<'a> {
     /// The Digits Duel value of `n`, if the table reaches that far.
     #[inline]
     pub fn duel(&self, n: u64) -> Option<u64> {
-        let entry = self.duel.get(usize::try_from(n).ok()?)?;
-        Some(u32::from_le_bytes(*entry).into())
+        let shift = self.duel.get(usize::try_from(n).ok()?)?;
+        Some((n + 2).wrapping_shr((*shift).into()))
     }
 }
 

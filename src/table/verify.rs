@@ -18,8 +18,8 @@ pub fn verify(table: &Sections, mut progress: impl FnMut(u64)) -> Result<(), (Se
     for start in (0..table.duel.len()).step_by(BLOCK) {
         let end = table.duel.len().min(start + BLOCK);
         check(Section::Duel, start..end, |n| {
-            let shifted = n as u64 + 2;
-            table.duel(n as u64) == Some((shifted >> shifted.trailing_zeros()) / 2)
+            // Half the odd part of n + 2.
+            u32::from(table.duel[n]) == (n as u64 + 2).trailing_zeros() + 1
         })?;
         progress(end as u64);
     }

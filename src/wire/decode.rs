@@ -32,6 +32,18 @@ macro_rules! merge_arm {
     }};
 }
 
+/// The n of a query that is a duel and nothing else, written as every protobuf library writes it.
+#[inline]
+pub fn plain_duel(query: &[u8]) -> Option<u64> {
+    const DIGITS_DUEL: u8 = (2 << 3) | 2;
+    const N: u8 = 1 << 3;
+    let [DIGITS_DUEL, len @ ..0x80, N, rest @ ..] = query else {
+        return None;
+    };
+    let mut rest = Some(rest).filter(|rest| rest.len() + 1 == usize::from(*len))?;
+    fields::varint(&mut rest).ok().filter(|_| rest.is_empty())
+}
+
 #[inline]
 pub fn query(bytes: &[u8]) -> Result<pb::Query, Malformed> {
     use pb::query::Kind;

@@ -7,6 +7,7 @@ use super::batch::{self, Batch, Fault, Tally, put_field_header};
 use super::decode::{self, number};
 use super::fields::{self, Malformed};
 use super::{Limits, MAX_ANSWER_BYTES, Size, proto as pb};
+use crate::games::digits_duel;
 use crate::nimber::Field;
 use crate::oracle::query::Subject;
 use crate::oracle::rows;
@@ -139,6 +140,11 @@ impl Piece {
             let (number::QUERIES, Some(query)) = (encoded.number, encoded.nested) else {
                 return Ok(());
             };
+            if let Some(n) = decode::plain_duel(query).filter(|_| !self.with_moves) {
+                put_value(digits_duel::value(&field.table, n), out);
+                tally.digits_duel += 1;
+                return Ok(());
+            }
             let answer = match Query::from_message(decode::query(query)?) {
                 Ok(query) => {
                     let answer = rows::answer(field, &query, self.with_moves);
@@ -163,4 +169,33 @@ impl Piece {
         })?;
         Ok(tally)
     }
+}
+
+/// Appends an answer that is an evaluation with no move and no check. For a duel, building the
+/// messages would take several times as long as the answer does.
+#[inline]
+fn put_value(mut grundy: u64, out: &mut Vec<u8>) {
+    const EVALUATION: u8 = (1 << 3) | 2;
+    const WINNER: u8 = 1 << 3;
+    const GRUNDY: u8 = 2 << 3;
+    let winner = if grundy == 0 {
+        pb::Winner::Second
+    } else {
+        pb::Winner::First
+    };
+    let len = 3 + (grundy | 1).ilog2() as u8 / 7 + 1;
+    out.extend([
+        (ANSWERS << 3) | 2,
+        len + 2,
+        EVALUATION,
+        len,
+        WINNER,
+        winner as u8,
+        GRUNDY,
+    ]);
+    while grundy >= 0x80 {
+        out.push(grundy as u8 | 0x80);
+        grundy >>= 7;
+    }
+    out.push(grundy as u8);
 }

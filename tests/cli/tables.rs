@@ -23,7 +23,7 @@ fn a_table_is_generated_described_and_verified() {
     run_in(&folder, "tables generate --max-n 99999999999").fails(4, "at most 1000000000");
     run_in(&folder, "tables generate --output tables").fails(4, "not a regular file");
     TableFile::generate(9)
-        .altered("duel", 4 * 4, 1)
+        .altered("duel", 4, 1)
         .save(folder.path());
     run_in(&folder, "tables verify table.tbl").fails(4, "entry 4 of its `duel` section");
 }
@@ -33,7 +33,7 @@ fn the_flag_beats_the_variable_which_beats_the_folder() {
     let folder = tempfile::tempdir().unwrap();
     run_in(&folder, "tables generate --max-n 9").ok();
     TableFile::generate(9)
-        .altered("duel", 4 * 4, 1)
+        .altered("duel", 4, 1)
         .save(folder.path());
     let solve = |line| {
         run_command(

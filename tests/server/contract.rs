@@ -312,11 +312,11 @@ async fn bytes_that_are_no_request_end_the_call_with_their_cause() {
 async fn answers_come_from_the_mapped_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = TableFile::generate(100)
-        .altered("duel", 4 * 4, 8)
+        .altered("duel", 4, 2)
         .save(folder.path());
     let (_server, raw) = connected(&["--tables", path.to_str().unwrap()]).await;
     let found = answers(&raw, json!({"queries": [{"digitsDuel": {"n": 4}}]})).await;
-    assert_eq!(found[0]["evaluation"]["grundy"], "9");
+    assert_eq!(found[0]["evaluation"]["grundy"], "6");
 
     let info: pb::GetInfoResponse = raw.call(raw::INFO, &()).await.unwrap();
     assert_eq!(

@@ -54,7 +54,7 @@ fn mutated_requests_are_answered_or_rejected_as_prost_would() {
     let (mut rng, mut accepted) = (Rng::with_seed(2), 0);
     for _ in 0..30_000 {
         let mut request = field(2, &messages::any_row(&mut rng).0.encode_to_vec());
-        request.extend([0x18, 1]);
+        request.extend([0x18, rng.u8(..2)]);
         for _ in 0..rng.u8(1..4) {
             let at = rng.usize(..request.len());
             request[at] = rng.u8(..);

@@ -22,13 +22,13 @@ pub fn hash<W: Word>(_: Avx2, rows: &[W], cols: &[W], shift: u32, out: &mut [u32
 
 /// Also returns the XOR of those LEDs' values.
 pub fn value<W: Word>(_: Avx2, table: &Sections, board: &Board<W>) -> (usize, u64) {
-    // Under caps of 32 bits, only an index's low half matters and values have 32 bits.
+    // Under caps of 32 bits, only the low half of an index matters.
     let (Ok(down), Ok(across)) = (board.down.cap.try_into(), board.across.cap.try_into()) else {
         return (0, 0);
     };
     // SAFETY: an `Avx2` exists only once the CPU is known to have AVX2.
     let sum = unsafe { value_steps(table, board.rows, board.cols, down, across) };
-    (board.rows.len() - board.rows.len() % LANES, sum.into())
+    (board.rows.len() - board.rows.len() % LANES, sum)
 }
 
 #[target_feature(enable = "avx2")]
@@ -51,19 +51,28 @@ fn hash_steps<W: Word>(rows: &[W], cols: &[W], shift: u32, out: &mut [u32]) {
     }
 }
 
+/// Finds the entries with vectors and reads them one by one, which measured faster than a gather.
 #[target_feature(enable = "avx2")]
-fn value_steps<W: Word>(table: &Sections, rows: &[W], cols: &[W], down: u32, across: u32) -> u32 {
-    let mut sums = _mm256_setzero_si256();
-    for (rows, cols) in rows.as_chunks().0.iter().zip(cols.as_chunks().0) {
-        let i = exponents(load::<W>(rows)[0], splat(down));
-        let j = exponents(load::<W>(cols)[0], splat(across));
-        let at = _mm256_or_si256(_mm256_slli_epi32(i, 6), j);
-        // SAFETY: `exponents` masks i and j to 5 bits, so `at` is within the 64 by 64 entries.
-        let values = unsafe { _mm256_i32gather_epi32(table.powers.as_ptr().cast(), at, 8) };
-        sums = _mm256_xor_si256(sums, values);
+fn value_steps<W: Word>(table: &Sections, rows: &[W], cols: &[W], down: u32, across: u32) -> u64 {
+    const BLOCK: usize = 32;
+    let products = table.powers.as_flattened();
+    let (mut entries, mut sum) = ([[0u32; LANES]; BLOCK], 0);
+    let (rows, cols) = (rows.as_chunks().0, cols.as_chunks().0);
+    for (rows, cols) in rows.chunks(BLOCK).zip(cols.chunks(BLOCK)) {
+        for ((rows, cols), entries) in rows.iter().zip(cols).zip(&mut entries) {
+            let i = exponents(load::<W>(rows)[0], splat(down));
+            let j = exponents(load::<W>(cols)[0], splat(across));
+            *entries = cast(_mm256_or_si256(_mm256_slli_epi32(i, 6), j));
+        }
+        for entries in &entries[..rows.len()] {
+            let product = |&at: &u32| u64::from_le_bytes(products[at as usize % products.len()]);
+            sum = entries
+                .iter()
+                .map(product)
+                .fold(sum, |sum, value| sum ^ value);
+        }
     }
-    let sums: [u32; LANES] = cast(sums);
-    sums.into_iter().fold(0, |sum, lane| sum ^ lane)
+    sum
 }
 
 /// `Ruler::exponent`. AVX2 cannot count zeros, but a power of two as a float shows its exponent.

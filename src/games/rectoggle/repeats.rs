@@ -1,9 +1,9 @@
 //! Finds an LED that is listed twice.
 //!
-//! Every LED writes its index to the slot that it hashes to, and then reads that slot back. Of
-//! two equal LEDs at least one reads another's index, so only such losers need a closer look.
-//! A slot is read only after this board wrote it, so the array is never cleared, and nothing
-//! probes. Losers are sorted, so LEDs chosen to collide cost n log n at worst.
+//! Every LED puts its number in the slot that it hashes to. Numbers run on from board to board,
+//! so what earlier boards left is recognisably stale and the slots need no clearing. The few LEDs
+//! that find their slot taken are compared with those before them in it. If that takes too long,
+//! because the LEDs were chosen to collide, they are sorted, so the worst case is n log n.
 
 use std::cell::RefCell;
 
@@ -16,15 +16,22 @@ pub const MULTIPLIERS: [u32; 4] = [0x9e37_79b1, 0x85eb_ca6b, 0xc2b2_ae35, 0x27d4
 /// A thread keeps its scratch space for boards up to this size.
 const LEDS_KEPT: usize = 1 << 17;
 
+const MOST_SLOT_BITS: u32 = 22;
+/// Above every hash, so that a list can hold both hashes and numbers.
+const FIRST_NUMBER: u32 = 1 << MOST_SLOT_BITS;
+const MOST_LEDS: usize = (u32::MAX - FIRST_NUMBER) as usize;
+
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
 #[derive(Default)]
 struct Scratch {
-    hashes: Vec<u32>,
+    /// For each LED its hash, or the number that it displaced from its slot.
+    links: Vec<u32>,
     slots: Vec<u32>,
-    losers: Vec<u32>,
+    /// How many numbers have been used since the slots were cleared.
+    used: usize,
 }
 
 /// `rows` and `cols` have one length.
@@ -32,9 +39,9 @@ pub fn check<W: Word>(kernel: Kernel, rows: &[W], cols: &[W]) -> Result<(), Refu
     let repeat = match rows.len() {
         0 | 1 => None,
         2..=LEDS_KEPT => SCRATCH.with_borrow_mut(|scratch| scratch.find(kernel, rows, cols)),
-        len if u32::try_from(len).is_ok() => Scratch::default().find(kernel, rows, cols),
+        ..=MOST_LEDS => Scratch::default().find(kernel, rows, cols),
         len => {
-            let message = format!("led_rows has {len} entries and can have {}", u32::MAX);
+            let message = format!("led_rows has {len} entries and can have {MOST_LEDS}");
             return Err(Refusal::over_limit(message));
         }
     };
@@ -47,36 +54,78 @@ pub fn check<W: Word>(kernel: Kernel, rows: &[W], cols: &[W]) -> Result<(), Refu
 
 impl Scratch {
     fn find<W: Word>(&mut self, kernel: Kernel, rows: &[W], cols: &[W]) -> Option<(u64, u64)> {
-        let bits = slot_bits(rows.len());
-        let hashes = prefix(&mut self.hashes, rows.len());
-        hash_all(kernel, rows, cols, 32 - bits, hashes);
-
-        let slots = prefix(&mut self.slots, 1 << bits);
-        let mask = slots.len() - 1;
-        for (index, &hash) in hashes.iter().enumerate() {
-            slots[hash as usize & mask] = index as u32;
+        let len = rows.len();
+        if len > MOST_LEDS - self.used {
+            *self = Self::default();
         }
-        let led = |index: u32| (rows[index as usize].get(), cols[index as usize].get());
-        self.losers.clear();
-        for (index, &hash) in hashes.iter().enumerate() {
-            let (index, winner) = (index as u32, slots[hash as usize & mask]);
-            if winner != index {
-                if led(winner) == led(index) {
+        let first = FIRST_NUMBER + self.used as u32;
+        self.used += len;
+
+        let bits = slot_bits(len);
+        let links = prefix(&mut self.links, len);
+        hash_all(kernel, rows, cols, 32 - bits, links);
+        let slots = prefix(&mut self.slots, 1 << bits);
+
+        let led = |index: usize| (rows[index].get(), cols[index].get());
+        let (mut next, mut comparisons) = (0, 0);
+        while let Some((index, mut earlier)) = fill_until_taken(slots, links, first, next) {
+            (links[index], next) = (earlier, index + 1);
+            while let Some(other) = earlier.checked_sub(first) {
+                if led(other as usize) == led(index) {
                     return Some(led(index));
                 }
-                self.losers.push(index);
+                earlier = links[other as usize];
+                comparisons += 1;
+            }
+            if comparisons > 2 * len {
+                return by_sorting(links, led);
             }
         }
-        // Two equal LEDs may both have lost to a third.
-        self.losers.sort_unstable_by_key(|&index| led(index));
-        let mut pairs = self.losers.array_windows();
-        pairs.find_map(|&[a, b]| (led(a) == led(b)).then(|| led(a)))
+        None
     }
 }
 
-/// More slots mean fewer losers but more cache misses.
+/// Numbers the slots of the LEDs from `start` on, up to the first that another LED of this board
+/// has numbered. Returns that LED's index and the number that it displaced.
+#[inline]
+fn fill_until_taken(
+    slots: &mut [u32],
+    hashes: &[u32],
+    first: u32,
+    start: usize,
+) -> Option<(usize, u32)> {
+    let mask = slots.len().checked_sub(1)?;
+    let mut number = first + start as u32;
+    let mut fill = |&hash: &u32| {
+        let earlier = std::mem::replace(&mut slots[hash as usize & mask], number);
+        number += 1;
+        (earlier >= first).then_some(earlier)
+    };
+    // In blocks, so that it is unrolled: 3 ns an LED against 4.6, value included.
+    let (blocks, rest) = hashes[start..].as_chunks::<8>();
+    let earlier = (blocks
+        .iter()
+        .find_map(|&block| block.iter().find_map(&mut fill)))
+    .or_else(|| rest.iter().find_map(&mut fill))?;
+    Some(((number - first - 1) as usize, earlier))
+}
+
+#[cold]
+fn by_sorting(order: &mut [u32], led: impl Fn(usize) -> (u64, u64)) -> Option<(u64, u64)> {
+    let led = |index: u32| led(index as usize);
+    (0..)
+        .zip(&mut *order)
+        .for_each(|(index, place)| *place = index);
+    order.sort_unstable_by_key(|&index| led(index));
+    order
+        .array_windows()
+        .find_map(|&[a, b]| (led(a) == led(b)).then(|| led(a)))
+}
+
+/// More slots mean fewer collisions, but past 256 KiB a cache miss costs more than one.
 fn slot_bits(leds: usize) -> u32 {
-    (leds.ilog2() + 5).min(22)
+    let log = leds.ilog2();
+    (log + 5).min(16).max(log + 2).min(MOST_SLOT_BITS)
 }
 
 fn prefix(buffer: &mut Vec<u32>, len: usize) -> &mut [u32] {
@@ -98,5 +147,23 @@ fn hash_all<W: Word>(kernel: Kernel, rows: &[W], cols: &[W], shift: u32, hashes:
         let halves = [row, row >> 32, col, col >> 32];
         let terms = (halves.iter().zip(MULTIPLIERS)).map(|(&x, m)| (x as u32).wrapping_mul(m));
         *hash = terms.fold(0, u32::wrapping_add) >> shift;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn running_out_of_numbers_neither_hides_a_repeat_nor_invents_one() {
+        let mut scratch = Scratch {
+            used: MOST_LEDS - 7,
+            ..Scratch::default()
+        };
+        for _ in 0..4 {
+            let mut find = |rows: [u32; 3]| scratch.find(Kernel::default(), &rows, &[9; 3]);
+            assert_eq!((find([1, 2, 3]), find([3, 2, 3])), (None, Some((3, 9))));
+        }
+        assert!(scratch.used < 24);
     }
 }
