@@ -19,13 +19,23 @@ use crate::table::Sections;
 /// The number of products in one step.
 pub const LANES: usize = 32;
 
-/// Proof that this CPU has AVX2.
+/// Proof that this CPU has AVX2, and BMI2, which came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx2(());
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")).then_some(Self(()))
+    }
+
+    /// Runs `work`. What is inlined into it is compiled with these instructions.
+    pub fn run(self, work: impl FnOnce()) {
+        #[target_feature(enable = "avx2,bmi2")]
+        fn enabled(work: impl FnOnce()) {
+            work();
+        }
+        // SAFETY: `detect`, the only source of `self`, found both.
+        unsafe { enabled(work) }
     }
 
     /// Multiplies whole steps, and leaves the last `len % LANES` entries alone.

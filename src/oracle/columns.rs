@@ -57,7 +57,7 @@ impl<'a, W: Word> RectoggleColumns<'a, W> {
 
 pub fn digits_duel<W: Word>(field: &Field, n: &[W]) -> Vec<W> {
     let mut out = vec![W::new(0); n.len()];
-    digits_duel::values(&field.table, n, &mut out);
+    digits_duel::values(field, n, &mut out);
     out
 }
 

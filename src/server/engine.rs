@@ -6,6 +6,7 @@
 //! whose call is dropped stops within a piece.
 
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::Instant;
 
 use futures_util::{StreamExt, stream};
@@ -17,9 +18,11 @@ use super::compression::Encoding;
 use super::inbox::{Message, PREFIX_LEN};
 use super::stop::Stop;
 use crate::Refusal;
-use crate::wire::batch::{Batch, Fault, Shape, Tally};
+use crate::wire::batch::{Batch, Fault, Piece, Shape, Tally};
 
 const LIGHT_NANOS: u64 = 300_000;
+/// From here on, it pays to work beside the connection's task and not ahead of it.
+const OVERLAP_NANOS: u64 = 30_000;
 /// Even planning a larger message is heavy.
 const LIGHT_BYTES: usize = 320 << 10;
 /// The fixed cost of a batch.
@@ -76,16 +79,35 @@ pub async fn answer(shared: &Shared, shape: Shape, message: Message) -> Result<R
     let (queries, nanos) = (batch.queries, batch.nanos);
     let work = shared.budget.work.reserve(batch.memory).await;
 
-    let (mut reply, tally) = if nanos <= LIGHT_NANOS {
+    let (reply, tally) = if nanos <= LIGHT_NANOS {
+        if nanos >= OVERLAP_NANOS {
+            requeue().await;
+        }
         let mut out = vec![0; PREFIX_LEN];
         let tally = batch.answer(&shared.oracle.load(), &mut out)?;
-        (Reply::new(vec![out], work), tally)
+        let mut reply = Reply::new(vec![out], work);
+        reply.nanos += nanos;
+        (reply, tally)
     } else {
         in_pool(shared, batch, memory, work).await?
     };
-    reply.nanos += nanos;
     (shared.metrics).answered(shape, queries, tally, started.elapsed());
     Ok(reply)
+}
+
+/// Reading a message wakes the connection's task, which tokio then keeps waiting behind this one.
+/// Going to the back of the queue lets an idle thread take this task, so that the next message
+/// arrives while this one is answered. `yield_now` would wake no other thread.
+async fn requeue() {
+    let mut queued = false;
+    std::future::poll_fn(|cx| {
+        if std::mem::replace(&mut queued, true) {
+            return Poll::Ready(());
+        }
+        cx.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
 }
 
 async fn in_pool(
@@ -97,7 +119,7 @@ async fn in_pool(
     // A piece that is running when its call is dropped still counts against the budget.
     let memory = Arc::new((message, work));
     let oracle = shared.oracle.load_full();
-    let run = |piece: crate::wire::batch::Piece| {
+    let run = |piece: Piece| {
         let (oracle, memory) = (oracle.clone(), memory.clone());
         offload(move || {
             let mut out = Vec::new();

@@ -23,8 +23,11 @@ use super::call::{Call, Slot};
 use super::engine::Reply;
 use super::stop::Stop;
 
-/// The most bytes that are with the transport at once, and the most that wait to join them.
-const CAPACITY: usize = 256 << 10;
+/// The most bytes that are with the transport at once: three pieces of a column reply. With one,
+/// computing and sending take turns.
+const CAPACITY: usize = 400 << 10;
+/// The most bytes of small replies that wait for the transport.
+const JOINED: usize = 256 << 10;
 /// Replies below this size are joined. A tiny frame costs the receiver far more than its bytes.
 const SMALL: usize = 1 << 10;
 /// After this much work, a stream sends what it has and lets other streams run.
@@ -123,7 +126,7 @@ impl Outbox {
         self.nanos += reply.nanos;
         if reply.len() < SMALL {
             self.joined.append(&mut reply.into_vec());
-            if self.joined.len() + SMALL > CAPACITY {
+            if self.joined.len() >= JOINED {
                 self.flush().await?;
             }
         } else {

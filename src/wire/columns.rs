@@ -171,7 +171,7 @@ impl Piece {
         let mut tally = Tally::default();
         match &self.columns {
             Kind::DigitsDuel(duels) => {
-                digits_duel::values(&field.table, cast_slice(&duels.n), out);
+                digits_duel::values(field, cast_slice(&duels.n), out);
                 tally.digits_duel = self.count as u64;
             }
             Kind::NimProduct(pairs) => {

@@ -90,7 +90,23 @@ fn board(board: &mut pb::Rectoggle, bytes: &[u8]) -> Result<(), Malformed> {
 fn packed(list: &mut Vec<u64>, mut bytes: &[u8]) -> Result<(), Malformed> {
     list.reserve(bytes.iter().filter(|&&byte| byte < 0x80).count());
     while !bytes.is_empty() {
-        list.push(fields::varint(&mut bytes)?);
+        list.push(match short_varint(&mut bytes) {
+            Some(value) => value,
+            None => fields::varint(&mut bytes)?,
+        });
     }
     Ok(())
+}
+
+/// Takes a number of up to 8 bytes without branching on its length, which varies at random.
+#[inline]
+fn short_varint(bytes: &mut &[u8]) -> Option<u64> {
+    let word = u64::from_le_bytes(*bytes.first_chunk()?);
+    let ends = Some(!word & 0x8080_8080_8080_8080).filter(|&ends| ends != 0)?;
+    *bytes = &bytes[ends.trailing_zeros() as usize / 8 + 1..];
+    // Closes the gaps between groups of 7 bits, then of 14, then of 28.
+    let close = |x: u64, low: u64, width: u32, gap: u32| (x & low) | ((x >> gap) & (low << width));
+    let groups = close(word & (ends ^ (ends - 1)), 0x007f_007f_007f_007f, 7, 1);
+    let groups = close(groups, 0x0000_3fff_0000_3fff, 14, 2);
+    Some(close(groups, 0x0fff_ffff, 28, 4))
 }

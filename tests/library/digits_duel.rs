@@ -2,7 +2,7 @@ use fastrand::Rng;
 use grundy::{Action, Move, Query, Table, Winner};
 
 use crate::support::{brute, random, reference};
-use crate::{ORACLE, assert_illegal, evaluate, verdict};
+use crate::{ORACLE, assert_illegal, evaluate, oracles, verdict};
 
 #[test]
 fn values_and_verdicts_equal_brute_force_over_subsets() {
@@ -33,7 +33,14 @@ fn four_numbers_are_a_win_for_the_first_player() {
 fn values_are_right_through_the_table_and_past_its_end() {
     let n: Vec<u64> = (0..Table::DEFAULT_MAX_N + 1000).collect();
     let expected = n.iter().map(|&n| reference::duel(n));
-    assert!(ORACLE.digits_duel_column(&n).into_iter().eq(expected));
+    for oracle in oracles() {
+        assert!(
+            oracle
+                .digits_duel_column(&n)
+                .into_iter()
+                .eq(expected.clone())
+        );
+    }
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn every_kernel_that_the_cpu_supports_is_offered() {
         assert_eq!(names.contains(&"clmul"), clmul);
         assert_eq!(
             names.contains(&"avx2"),
-            clmul && is_x86_feature_detected!("avx2")
+            clmul && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")
         );
     }
 }
