@@ -3,6 +3,8 @@
 //! prost grows a list by doubling, which is slow and can take 16 bytes of memory for each byte
 //! on the wire. Only the path down to those lists is walked here; prost merges every other field.
 
+use std::ops::RangeInclusive;
+
 use prost::Message;
 
 use super::fields::{self, Malformed};
@@ -21,16 +23,9 @@ pub mod number {
     pub const TOGGLED: u32 = 5;
 }
 
-/// Merges into one arm of a oneof. As protobuf prescribes, a different arm is dropped first.
-macro_rules! merge_arm {
-    ($kind:expr, $arm:path, $merge:ident, $bytes:expr) => {{
-        let mut message = match $kind.take() {
-            Some($arm(message)) => message,
-            _ => Default::default(),
-        };
-        $merge(&mut message, $bytes).map(|()| $kind = Some($arm(message)))
-    }};
-}
+/// The arms beside `rectoggle` in the oneofs of `Query` and `Game`.
+const OTHER_QUERIES: RangeInclusive<u32> = 2..=4;
+const OTHER_GAMES: RangeInclusive<u32> = 2..=3;
 
 /// The n of a query that is a duel and nothing else, written as every protobuf library writes it.
 #[inline]
@@ -44,51 +39,108 @@ pub fn plain_duel(query: &[u8]) -> Option<u64> {
     fields::varint(&mut rest).ok().filter(|_| rest.is_empty())
 }
 
+/// As protobuf prescribes, an arm of a oneof is merged if it repeats and dropped if another follows.
 #[inline]
 pub fn query(bytes: &[u8]) -> Result<pb::Query, Malformed> {
     use pb::query::Kind;
     let mut query = pb::Query::default();
-    fields::for_each(bytes, |field| match (field.number, field.nested) {
-        (number::RECTOGGLE, Some(bytes)) => merge_arm!(query.kind, Kind::Rectoggle, board, bytes),
-        (number::SUM, Some(bytes)) => merge_arm!(query.kind, Kind::Sum, sum, bytes),
-        _ => Ok(query.merge(field.encoded)?),
+    fields::for_each(bytes, |field| {
+        match (field.number, field.nested, query.kind.take()) {
+            (number::RECTOGGLE, Some(bytes), kind) => {
+                let earlier = match kind {
+                    Some(Kind::Rectoggle(earlier)) => earlier,
+                    _ => sized_board(field.onward, OTHER_QUERIES)?,
+                };
+                query.kind = Some(Kind::Rectoggle(board(earlier, bytes)?));
+            }
+            (number::SUM, Some(bytes), kind) => {
+                let earlier = match kind {
+                    Some(Kind::Sum(earlier)) => earlier,
+                    _ => pb::Sum::default(),
+                };
+                query.kind = Some(Kind::Sum(sum(earlier, bytes)?));
+            }
+            (.., kind) => {
+                query.kind = kind;
+                query.merge(field.encoded)?;
+            }
+        }
+        Ok(())
     })?;
     Ok(query)
 }
 
-fn sum(sum: &mut pb::Sum, bytes: &[u8]) -> Result<(), Malformed> {
+fn sum(mut sum: pb::Sum, bytes: &[u8]) -> Result<pb::Sum, Malformed> {
     fields::for_each(bytes, |field| match (field.number, field.nested) {
         (number::GAMES, Some(bytes)) => game(bytes).map(|game| sum.games.push(game)),
         _ => Ok(sum.merge(field.encoded)?),
-    })
+    })?;
+    Ok(sum)
 }
 
 fn game(bytes: &[u8]) -> Result<pb::Game, Malformed> {
     use pb::game::Kind;
     let mut game = pb::Game::default();
-    fields::for_each(bytes, |field| match (field.number, field.nested) {
-        (number::RECTOGGLE, Some(bytes)) => merge_arm!(game.kind, Kind::Rectoggle, board, bytes),
-        _ => Ok(game.merge(field.encoded)?),
+    fields::for_each(bytes, |field| {
+        let (number::RECTOGGLE, Some(bytes)) = (field.number, field.nested) else {
+            return Ok(game.merge(field.encoded)?);
+        };
+        let earlier = match game.kind.take() {
+            Some(Kind::Rectoggle(earlier)) => earlier,
+            _ => sized_board(field.onward, OTHER_GAMES)?,
+        };
+        game.kind = Some(Kind::Rectoggle(board(earlier, bytes)?));
+        Ok(())
     })?;
-    // A list that came in several runs has spare room, and a sum holds many lists at once.
-    if let Some(Kind::Rectoggle(board)) = &mut game.kind {
-        board.led_rows.shrink_to_fit();
-        board.led_cols.shrink_to_fit();
-        board.toggled.shrink_to_fit();
-    }
     Ok(game)
 }
 
-fn board(board: &mut pb::Rectoggle, bytes: &[u8]) -> Result<(), Malformed> {
+/// An empty board with room for all that `onward` will merge into it.
+fn sized_board(
+    mut onward: &[u8],
+    other_arms: RangeInclusive<u32>,
+) -> Result<pb::Rectoggle, Malformed> {
+    let (mut rows, mut cols, mut toggled) = (0, 0, 0);
+    while !onward.is_empty() {
+        let field = fields::next(&mut onward)?;
+        match (field.number, field.nested) {
+            (number::RECTOGGLE, Some(board)) => fields::for_each(board, |field| {
+                let entries = || field.nested.map_or(1, count_numbers);
+                match field.number {
+                    number::LED_ROWS => rows += entries(),
+                    number::LED_COLS => cols += entries(),
+                    number => toggled += usize::from(number == number::TOGGLED),
+                }
+                Ok(())
+            })?,
+            (number, _) if other_arms.contains(&number) => break,
+            _ => {}
+        }
+    }
+    Ok(pb::Rectoggle {
+        led_rows: Vec::with_capacity(rows),
+        led_cols: Vec::with_capacity(cols),
+        toggled: Vec::with_capacity(toggled),
+        ..Default::default()
+    })
+}
+
+/// Counts the bytes that end a number, in sums small enough for byte vectors.
+fn count_numbers(packed: &[u8]) -> usize {
+    let ends = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte < 0x80)).sum::<u8>();
+    packed.chunks(128).map(ends).map(usize::from).sum()
+}
+
+fn board(mut board: pb::Rectoggle, bytes: &[u8]) -> Result<pb::Rectoggle, Malformed> {
     fields::for_each(bytes, |field| match (field.number, field.nested) {
         (number::LED_ROWS, Some(bytes)) => packed(&mut board.led_rows, bytes),
         (number::LED_COLS, Some(bytes)) => packed(&mut board.led_cols, bytes),
         _ => Ok(board.merge(field.encoded)?),
-    })
+    })?;
+    Ok(board)
 }
 
 fn packed(list: &mut Vec<u64>, mut bytes: &[u8]) -> Result<(), Malformed> {
-    list.reserve(bytes.iter().filter(|&&byte| byte < 0x80).count());
     while !bytes.is_empty() {
         list.push(match short_varint(&mut bytes) {
             Some(value) => value,

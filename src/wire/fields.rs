@@ -24,6 +24,8 @@ pub struct Field<'a> {
     pub nested: Option<&'a [u8]>,
     /// The whole field, which is itself a valid message for prost to merge.
     pub encoded: &'a [u8],
+    /// This field and those after it.
+    pub onward: &'a [u8],
 }
 
 /// Calls `visit` with each field of `message`.
@@ -33,27 +35,34 @@ pub fn for_each<'a>(
     mut visit: impl FnMut(Field<'a>) -> Result<(), Malformed>,
 ) -> Result<(), Malformed> {
     while !message.is_empty() {
-        let start = message;
-        let key = varint(&mut message)?;
-        let (len, is_nested) = match key & 7 {
-            0 => varint(&mut message).map(|_| (0, false))?,
-            1 => (8, false),
-            2 => (varint(&mut message)?, true),
-            5 => (4, false),
-            _ => return Err(Malformed::new("a field has a wire type that proto3 lacks")),
-        };
-        let content = usize::try_from(len)
-            .ok()
-            .and_then(|len| message.split_off(..len));
-        let content = content.ok_or_else(|| Malformed::new("a field is cut short"))?;
-        visit(Field {
-            // No field has number 0, so prost rejects what does not fit.
-            number: u32::try_from(key >> 3).unwrap_or(0),
-            nested: is_nested.then_some(content),
-            encoded: &start[..start.len() - message.len()],
-        })?;
+        visit(next(&mut message)?)?;
     }
     Ok(())
+}
+
+/// Takes the first field off `message`.
+#[inline(always)]
+pub fn next<'a>(message: &mut &'a [u8]) -> Result<Field<'a>, Malformed> {
+    let onward = *message;
+    let key = varint(message)?;
+    let (len, is_nested) = match key & 7 {
+        0 => varint(message).map(|_| (0, false))?,
+        1 => (8, false),
+        2 => (varint(message)?, true),
+        5 => (4, false),
+        _ => return Err(Malformed::new("a field has a wire type that proto3 lacks")),
+    };
+    let content = usize::try_from(len)
+        .ok()
+        .and_then(|len| message.split_off(..len));
+    let content = content.ok_or_else(|| Malformed::new("a field is cut short"))?;
+    Ok(Field {
+        // No field has number 0, so prost rejects what does not fit.
+        number: u32::try_from(key >> 3).unwrap_or(0),
+        nested: is_nested.then_some(content),
+        encoded: &onward[..onward.len() - message.len()],
+        onward,
+    })
 }
 
 #[inline]

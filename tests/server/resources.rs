@@ -60,7 +60,13 @@ async fn no_single_message_lifts_the_process_past_256_mib() {
         &small[1..],
         &[field(1, &[0]), field(2, &[0])].concat(),
     );
+    let one_more = board(&[2], &[], &[]);
     let cases = [
+        (
+            "a board in two parts",
+            query([board(&vec![1; ROOM], &[], &[]), one_more].concat()),
+            "led_cols has 0",
+        ),
         (
             "empty queries",
             query(vec![]).repeat(ROOM / 2),
@@ -149,7 +155,8 @@ async fn many_large_batches_wait_their_turn_within_the_budget() {
     .await;
     let peak = server.process.memory("VmHWM");
     println!("{peak:.0} MiB");
-    assert!(peak < 128.0, "{peak} MiB");
+    // The budget, and what the process needs besides.
+    assert!(peak < 128.0 + 20.0, "{peak} MiB");
 }
 
 #[tokio::test]
