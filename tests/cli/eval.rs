@@ -6,11 +6,11 @@ const DUEL: &str = r#"{"digitsDuel": {"n": 4}}"#;
 
 #[test]
 fn lines_arrays_and_requests_are_read_however_they_were_saved() {
-    let board = "{\n\"rectoggle\": {\"led_rows\": [\"0\"], \"ledCols\": [0.0], \"max_rows\": 1e3,\n\"maxCols\": \"18446744073709551615\", \"toggled\": null}\n}";
+    let board = "{\n\"rectoggle\": {\"led_rows\": [\"0\"], \"ledCols\": [0.0], \"max_rows\": 1e3,\n\"maxCols\": \"18446744073709551615\", \"toggled\": null}, \"sum\": null, \"checkMove\": null\n}";
     for text in [
         format!("{DUEL}\n{board}\n"),
         format!("[\n{DUEL},\n{board}\n]\n"),
-        format!("{{\"batch_id\": \"7\", \"queries\": [{DUEL}, {board}], \"withMoves\": null}}\n"),
+        format!("{{\"batch_id\": \"7\", \"queries\": [{DUEL}, {board}], \"withMoves\": false}}\n"),
         format!(
             "{{\"queries\": [{DUEL}]}}\n[]\n{{\"answer\": {}, \"query\": {board}}}\n",
             WON.trim()
@@ -60,6 +60,8 @@ fn bad_json_names_its_line_and_cause_and_keeps_earlier_answers() {
         (n("9007199254740993.0"), "may have lost digits"),
         (n("1.0000000000000000001"), "not a whole number"),
         (n("NaN"), "`NaN` is not a whole number"),
+        (n("null"), "line 3: digitsDuel.n: expected a whole number"),
+        ("{\"digitDuel\": null}".to_owned(), "unknown field"),
         (n("true"), "line 3: digitsDuel.n: expected a whole number"),
         (n("1 2"), "line 3: digitsDuel"),
         (n("1, \"n\": 2"), "duplicate field"),

@@ -1,7 +1,8 @@
 //! Cuts one JSON value out of a stream of text, for serde to parse.
 //!
 //! On the way it mends what serde would reject or round: odd spaces become plain ones, numbers
-//! become exact integers, and members that are `null` are dropped, as protobuf's JSON prescribes.
+//! become exact integers, and a list that is `null` becomes empty. A `null` number stays an error,
+//! though protobuf reads it as 0, because it is usually a missing value.
 
 use std::ops::Range;
 
@@ -9,6 +10,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::number::json_number;
 use super::{Failure, Text, error_at, is_in_word};
+use crate::wire::proto as pb;
 
 /// The most text in one record.
 pub const MAX_RECORD_BYTES: u64 = 16 << 20;
@@ -59,13 +61,7 @@ impl Record {
 
     /// Takes one value and closes the object, which then has that one member.
     pub fn take_only_member(&mut self, text: &mut Text) -> Result<(), Failure> {
-        // Not left to `drop_member`, which would take the caller's comma.
-        if text.skip_space()? == Some(b'n') && text.lookahead(4)? == b"null" {
-            text.word(&mut self.word)?;
-            self.bytes.truncate(1);
-        } else {
-            self.token(text)?;
-        }
+        self.token(text)?;
         while self.depth > 1 {
             self.token(text)?;
         }
@@ -139,7 +135,7 @@ impl Record {
     fn word(&mut self, text: &mut Text) -> Result<(), Failure> {
         text.word(&mut self.word)?;
         match self.word.as_str() {
-            "null" if self.bytes.trim_ascii_end().ends_with(b"\":") => self.drop_member(text)?,
+            "null" if self.follows_key_of_list() => self.bytes.extend_from_slice(b"[]"),
             "null" | "true" | "false" => self.push_word(),
             _ => self.number(text)?,
         }
@@ -162,22 +158,16 @@ impl Record {
         self.bytes.push(b' ');
     }
 
-    /// Blanks the latest key, and one of the commas beside its member.
-    fn drop_member(&mut self, text: &mut Text) -> Result<(), Failure> {
-        let quote = self.key.start.saturating_sub(1);
-        let start = match self.bytes[..quote].trim_ascii_end() {
-            before @ [.., b','] => before.len() - 1,
-            _ => {
-                text.skip_space()?;
-                text.eat(b',')?;
-                quote
-            }
-        };
-        let kept = |byte| if byte == b'\n' { byte } else { b' ' };
-        self.bytes[start..]
-            .iter_mut()
-            .for_each(|byte| *byte = kept(*byte));
-        Ok(())
+    /// Asks the messages that have lists, so that no second schema is kept here.
+    fn follows_key_of_list(&self) -> bool {
+        fn takes<T: DeserializeOwned>(json: &[u8]) -> bool {
+            serde_json::from_slice::<T>(json).is_ok()
+        }
+        let probe = [b"{\"", &self.bytes[self.key.clone()], b"\":[]}"].concat();
+        self.bytes.trim_ascii_end().ends_with(b":")
+            && (takes::<pb::Rectoggle>(&probe)
+                || takes::<pb::Sum>(&probe)
+                || takes::<pb::EvaluateRequest>(&probe))
     }
 
     #[inline]
