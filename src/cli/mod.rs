@@ -17,7 +17,7 @@ mod tables;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use failure::Failure;
 
@@ -73,7 +73,9 @@ enum Command {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let matches = ignoring_empty_variables(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let result = match cli.command {
         Command::Serve(serve) => serve.run(),
         Command::Solve(solve) => solve.run(),
         Command::Eval(eval) => eval.run(),
@@ -87,6 +89,17 @@ pub fn main() -> ExitCode {
         }
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// Shells and container files often set a variable to nothing when they mean to leave it unset.
+fn ignoring_empty_variables(command: clap::Command) -> clap::Command {
+    let ignore = |arg: clap::Arg| match arg.get_env().and_then(std::env::var_os) {
+        Some(value) if value.is_empty() => arg.env(None),
+        _ => arg,
+    };
+    command
+        .mut_args(ignore)
+        .mut_subcommands(ignoring_empty_variables)
 }
 
 /// Unlike `print!`, this does not panic on a closed pipe.

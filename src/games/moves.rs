@@ -72,7 +72,7 @@ pub enum Illegal {
     TooTall(u128, u64),
     #[error("the rectangle is too wide: it has {0} columns and max_cols is {1}")]
     TooWide(u128, u64),
-    #[error("the corner is dark: the bottom right LED, at row {0}, column {1}, must be lit")]
+    #[error("the corner is dark: the bottom right LED ({0}, {1}) must be lit")]
     DarkCorner(u64, u64),
     #[error("a move must remove at least 1")]
     RemovesNothing,

@@ -1,6 +1,6 @@
 //! What a call holds while it lasts.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use http::HeaderMap;
@@ -15,7 +15,8 @@ use super::stop::Stop;
 /// A place among the server's streams, and among those of one connection.
 #[derive(Default)]
 pub struct Slot {
-    _permits: Option<[OwnedSemaphorePermit; 2]>,
+    on_server: Mutex<Option<OwnedSemaphorePermit>>,
+    _on_connection: Option<OwnedSemaphorePermit>,
 }
 
 pub struct Call {
@@ -45,14 +46,23 @@ impl Call {
         let limits = &self.shared.config.limits;
         let on_connection = self.busy.peer().streams.clone().try_acquire_owned();
         let on_server = self.shared.streams.clone().try_acquire_owned();
-        let permits = [
-            on_server.map_err(|_| Stop::Streams(limits.max_streams))?,
-            on_connection.map_err(|_| Stop::ConnectionStreams(limits.max_connection_streams))?,
-        ];
+        let on_server = on_server.map_err(|_| Stop::Streams(limits.max_streams))?;
+        let full = Stop::ConnectionStreams(limits.max_connection_streams);
         self.slot = Arc::new(Slot {
-            _permits: Some(permits),
+            on_server: Mutex::new(Some(on_server)),
+            _on_connection: Some(on_connection.map_err(|_| full)?),
         });
         Ok(())
+    }
+
+    /// The transport keeps a call's last chunks until its client reads them or hangs up. So that
+    /// a stalled call does not keep others out meanwhile, it moves to a place of its own.
+    pub fn step_aside(&self) {
+        if let Ok(place) = self.shared.stalled.clone().try_acquire_owned()
+            && let Ok(mut on_server) = self.slot.on_server.lock()
+        {
+            *on_server = Some(place);
+        }
     }
 
     /// tonic applies `grpc-timeout` only until the response starts.

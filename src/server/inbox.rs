@@ -22,6 +22,8 @@ use crate::wire::batch::Malformed;
 pub const PREFIX_LEN: usize = 5;
 /// Less than this within the stall timeout is a stall, so a trickle cannot hold memory either.
 const PROGRESS_BYTES: usize = 128 << 10;
+/// Even the smallest window has this much room at any time.
+const FIRST_BYTES: usize = 16 << 10;
 
 pub struct Inbox {
     shared: Arc<Shared>,
@@ -72,18 +74,14 @@ impl Inbox {
 
     /// The next message, decompressed. Its bytes stay unread until there is memory for them.
     pub async fn message(&mut self) -> Result<Message, Stop> {
-        let mut prefix = self.take(PREFIX_LEN).await?;
+        let mut prefix = self.take(PREFIX_LEN, None).await?;
         let (flag, size) = (prefix.get_u8(), u64::from(prefix.get_u32()));
         let limit = self.shared.config.limits.max_request_bytes;
         if size > limit {
             return Err(Stop::TooLarge { size, limit });
         }
         match (flag, self.encoding) {
-            (0, _) => {
-                let memory = self.shared.budget.messages.reserve(size).await;
-                let bytes = self.take(size as usize).await?;
-                Ok(Message { bytes, memory })
-            }
+            (0, _) => self.reserve_and_take(size, size).await,
             (1, Some(encoding)) => self.compressed(encoding, size, limit).await,
             (1, None) => Err(Malformed::new("it is compressed, with no grpc-encoding").into()),
             _ => Err(Malformed::new("its compression flag is neither 0 nor 1").into()),
@@ -98,7 +96,7 @@ impl Inbox {
     ) -> Result<Message, Stop> {
         let (bytes, mut memory);
         if size <= FREE_MESSAGE_BYTES {
-            bytes = self.take(size as usize).await?;
+            bytes = self.take(size as usize, None).await?;
             if let Some(bytes) = encoding.expand(&bytes, limit.min(FREE_MESSAGE_BYTES))? {
                 let memory = Reservation::default();
                 return Ok(Message { bytes, memory });
@@ -106,8 +104,7 @@ impl Inbox {
             memory = self.shared.budget.messages.reserve(limit).await;
         } else {
             // In one step: holding some memory while waiting for more could deadlock.
-            memory = self.shared.budget.messages.reserve(size + limit).await;
-            bytes = self.take(size as usize).await?;
+            Message { bytes, memory } = self.reserve_and_take(size + limit, size).await?;
         }
         offload(move || {
             let bytes = encoding.expand(&bytes, limit)?;
@@ -118,13 +115,24 @@ impl Inbox {
         .await?
     }
 
+    async fn reserve_and_take(&mut self, memory: u64, size: u64) -> Result<Message, Stop> {
+        let waiting_since = (memory > FREE_MESSAGE_BYTES).then(Instant::now);
+        let memory = self.shared.budget.messages.reserve(memory).await;
+        let bytes = self.take(size as usize, waiting_since).await?;
+        Ok(Message { bytes, memory })
+    }
+
     /// The next `len` bytes, which are copied only if they span frames.
-    async fn take(&mut self, len: usize) -> Result<Bytes, Stop> {
+    ///
+    /// A client can fill its window while it waits for memory. That time counts against its first
+    /// bytes, or each of a queue of stalled clients would take a whole timeout in turn.
+    async fn take(&mut self, len: usize, waiting_since: Option<Instant>) -> Result<Bytes, Stop> {
         if self.unread.len() >= len {
             return Ok(self.unread.split_to(len));
         }
-        let stall = self.shared.config.timing.stall_timeout;
-        let (mut deadline, mut milestone) = (Instant::now() + stall, PROGRESS_BYTES);
+        let (stall, now) = (self.shared.config.timing.stall_timeout, Instant::now());
+        let mut deadline = (waiting_since.unwrap_or(now) + stall).max(now + stall / 100);
+        let mut milestone = FIRST_BYTES;
         let mut gathered = Vec::new();
         while gathered.len() < len {
             let more = timeout_at(deadline, self.has_more()).await;

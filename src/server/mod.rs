@@ -60,6 +60,8 @@ struct Shared {
     budget: Budget,
     connections: Arc<Semaphore>,
     streams: Arc<Semaphore>,
+    /// For calls that have ended with replies unread.
+    stalled: Arc<Semaphore>,
     metrics: Metrics,
     /// The first stage of shutdown: no batch starts.
     draining: CancellationToken,
@@ -101,6 +103,7 @@ pub fn run(
         budget: Budget::new(&config.limits),
         connections: semaphore(config.limits.max_connections),
         streams: semaphore(config.limits.max_streams),
+        stalled: semaphore(config.limits.max_streams.div_ceil(4)),
         metrics: Metrics::new(),
         draining: CancellationToken::new(),
         closing: CancellationToken::new(),

@@ -73,7 +73,12 @@ where
     let task = AbortOnDropHandle::new(tokio::spawn(async move {
         let status = match call.before_deadline(work).await {
             Ok(()) => Status::ok(""),
-            Err(stop) => call.report(&stop),
+            Err(stop) => {
+                if let Stop::StalledReading(_) | Stop::Deadline = stop {
+                    call.step_aside();
+                }
+                call.report(&stop)
+            }
         };
         drop(call);
         let _ = frames.send(trailers(&status));

@@ -66,6 +66,13 @@ fn each_answer_comes_before_the_next_query_is_needed() {
         ),
         ("solve nim-product", "9\n", "2 2\n", "3"),
         ("solve rectoggle", "", "1 0 1 0 1 1\n", "1"),
+        ("solve rectoggle", "", "[0],[0],1,1,\u{a0}\n", "1"),
+        (
+            "solve rectoggle",
+            "",
+            "0)\n{0}\n{0}\n1\n1\nReturns: 1\n",
+            "1",
+        ),
     ] {
         let mut child = Process(
             command(line)
@@ -115,6 +122,13 @@ fn a_full_disk_is_an_error() {
             .code(),
         Some(6)
     );
+}
+
+#[test]
+fn an_empty_variable_is_an_unset_one() {
+    let mut solve = command("solve digits-duel");
+    solve.env("GRUNDY_SERVER", "").env("GRUNDY_TABLES", "");
+    assert_eq!(run_command(&mut solve, b"1 4").ok(), "mastermei\n");
 }
 
 #[test]

@@ -55,6 +55,16 @@ fn the_losing_share_is_met_exactly_at_any_size() {
 }
 
 #[test]
+fn a_rare_position_is_found() {
+    // Of the 256 choices of limits, one makes this board a win.
+    let full = "--rows 16 --cols 16 --min-leds 256 --max-leds 256";
+    assert_eq!(
+        labelled(&format!("rectoggle --count 10 --seed 1 {full}")).len(),
+        10
+    );
+}
+
+#[test]
 fn lost_boards_are_varied_within_the_flags_and_sized_like_won_ones() {
     let flags = "--rows 50 --cols 30 --min-leds 5 --max-leds 40 --max-rows 9 --max-cols 4";
     let (mut seen, mut leds) = (HashSet::new(), [0, 0]);

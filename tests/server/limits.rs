@@ -306,36 +306,39 @@ async fn a_client_that_stalls_in_sending_gives_up_its_memory() {
 }
 
 #[tokio::test]
-async fn a_client_that_stalls_in_reading_gives_up_its_memory_and_then_its_stream() {
-    let server = Server::start(&[
-        "--memory-budget",
-        "16MiB",
+async fn a_client_that_stalls_in_reading_gives_up_its_memory_and_its_stream() {
+    let (server, other) = connected(&["--max-streams", "1", "--stall-timeout", "1s"]).await;
+    let slow = Raw::with_window(&server.address, 65_535).await;
+    let (mut sender, mut receiver) = slow.open(raw::COLUMNS).await;
+    sender.queue(messages::duel_columns(8, &vec![5; 1_000_000]).request);
+    let stalls = "refusals_total{reason=\"stalled\"}";
+    server.metric_until(stalls, |count| count == 1.0).await;
+
+    assert_eq!(server.metric("reserved_bytes"), 0.0);
+    assert_answers(&other).await;
+    assert_status(
+        &receiver.end().await,
+        Code::ResourceExhausted,
         "--stall-timeout",
-        "1s",
-        "--idle-timeout",
-        "3s",
-    ]);
-    let large = messages::duel_columns(8, &vec![5; 1_000_000]);
-    for reads_in_the_end in [true, false] {
-        let stalls = server.metric("refusals_total{reason=\"stalled\"}");
-        let slow = Raw::with_window(&server.address, 65_535).await;
-        let (mut sender, mut receiver) = slow.open(raw::COLUMNS).await;
-        sender.queue(large.request.clone());
-        server
-            .metric_until("refusals_total{reason=\"stalled\"}", |now| now > stalls)
-            .await;
-        assert_eq!(server.metric("reserved_bytes"), 0.0);
-        if reads_in_the_end {
-            assert_status(
-                &receiver.end().await,
-                Code::ResourceExhausted,
-                "--stall-timeout",
-            );
-        }
-        server
-            .metric_until("open_streams", |open| open == 0.0)
-            .await;
+    );
+}
+
+/// Only one of these fits the budget. Taking a whole timeout each, they would outlast the test.
+#[tokio::test]
+async fn time_spent_waiting_for_memory_counts_towards_a_stall() {
+    let (_server, raw) = connected(&["--memory-budget", "16MiB", "--stall-timeout", "2s"]).await;
+    let mut calls = Vec::new();
+    for _ in 0..70 {
+        let (mut sender, receiver) = raw.open(raw::COLUMNS).await;
+        sender.queue(vec![0, 0, 0xff, 0, 0].into());
+        calls.push((sender, receiver));
     }
+    assert_exchange(
+        &raw,
+        raw::COLUMNS,
+        &messages::duel_columns(8, &[5; 100_000]),
+    )
+    .await;
 }
 
 #[tokio::test]

@@ -211,7 +211,7 @@ impl Record {
             cause if cause.contains("untagged enum") || cause.contains("digit found in string") => {
                 "expected a whole number that fits the field"
             }
-            cause => cause,
+            cause => &cause.replace("expected expected", "expected"),
         };
         let line = self.first_line + error.line().saturating_sub(1) as u64;
         match place {

@@ -191,7 +191,9 @@ impl Text {
     /// answer without having to send more.
     #[inline]
     fn should_pause(&mut self) -> bool {
-        let drained = self.unread().iter().all(u8::is_ascii_whitespace);
+        let is_filler = |byte: &&u8| byte.is_ascii_whitespace() || matches!(byte, b',' | 0x80..);
+        let next = self.unread().iter().find(|byte| !is_filler(byte));
+        let drained = !matches!(next, Some(b'0'..=b'9' | b'{' | b'['));
         let pause = drained || self.offset() - self.batch_start >= BATCH_BYTES;
         if pause {
             self.batch_start = self.offset();

@@ -21,7 +21,7 @@ impl Records for Cases {
     fn next(&mut self) -> Result<Option<Case>, Failure> {
         let text = &mut self.0;
         text.skip_separator()?;
-        if text.peek()? == Some(b'R') && text.lookahead(8)? == b"Returns:" {
+        if text.is_at_returns()? {
             text.skip_to_label()?;
         }
         if text.peek()?.is_none() {
@@ -135,15 +135,24 @@ impl Text {
             {
                 self.bump();
             }
-            // An explanation may have numbered points too, but words follow those.
-            while self.skip_space()?.is_some() && self.skip_label()? {
-                if matches!(self.skip_space()?, Some(b'{' | b'[' | b'0'..=b'9')) {
+            if self.skip_space()?.is_none() {
+                return Ok(());
+            }
+            if self.is_at_returns()? {
+                return Err(self.error("this result belongs to a case with no label such as `1)`"));
+            }
+            // An explanation may have numbered points too, but words follow those on their line.
+            let line = self.line;
+            if self.skip_label()? {
+                let opens_list = matches!(self.skip_space()?, Some(b'{' | b'[' | b'0'..=b'9'));
+                if opens_list || self.line > line {
                     return Ok(());
                 }
             }
-            if self.peek()?.is_none() {
-                return Ok(());
-            }
         }
+    }
+
+    fn is_at_returns(&mut self) -> Result<bool, Failure> {
+        Ok(self.peek()? == Some(b'R') && self.lookahead(8)? == b"Returns:")
     }
 }

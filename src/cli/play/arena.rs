@@ -31,7 +31,7 @@ impl Arena {
 
     pub fn usage(&self) -> String {
         let syntax = match self {
-            Self::Board { .. } => "TOP LEFT BOTTOM RIGHT, or ROW COLUMN for one LED",
+            Self::Board { .. } => "TOP LEFT BOTTOM RIGHT, or ROW COLUMN",
             Self::Duel(_) => "how many numbers to remove",
         };
         format!("Type {syntax}; or hint, undo, help, quit.\n")

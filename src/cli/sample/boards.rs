@@ -11,11 +11,10 @@ use clap::{Args, value_parser};
 use super::{Dice, Sizes};
 use crate::{Game, Oracle, Rectoggle, RectoggleColumns};
 
-/// Some sizes have no board of the wanted kind: one LED is never lost. After this many draws of a
-/// size, the request is taken to be impossible.
-const SIZES_TRIED: usize = 200;
-/// The LEDs to draw, over all tries, before giving up on one size.
-const LEDS_TRIED: u64 = 1000;
+/// Some sizes have no board of the wanted kind: one LED is never lost. Once a size has used up its
+/// LEDs another is drawn, and once all have, the request is taken to be impossible.
+const LEDS_FOR_A_SIZE: u64 = 1000;
+const LEDS_IN_ALL: u64 = 3_000_000;
 
 #[derive(Args)]
 pub struct Boards {
@@ -61,13 +60,20 @@ impl Sizes for Boards {
     }
 
     fn draw(&self, dice: &mut Dice, lost: bool) -> Option<Game> {
-        (0..SIZES_TRIED).find_map(|_| {
+        let mut used = 0;
+        while used < LEDS_IN_ALL {
             let count = dice.roll(self.min_leds..=self.max_leds.min(self.cells()));
             let max_rows = dice.roll(1..=self.max_rows.unwrap_or(self.rows));
             let max_cols = dice.roll(1..=self.max_cols.unwrap_or(self.cols));
-            let mut tries = 0..=LEDS_TRIED / (count + 4);
-            tries.find_map(|_| self.try_board(dice, count, (max_rows, max_cols), lost))
-        })
+            // A try has a fixed cost too, of about four LEDs.
+            for _ in 0..=LEDS_FOR_A_SIZE / (count + 4) {
+                if let Some(board) = self.try_board(dice, count, (max_rows, max_cols), lost) {
+                    return Some(board);
+                }
+                used += count + 4;
+            }
+        }
+        None
     }
 }
 
