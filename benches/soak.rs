@@ -110,7 +110,7 @@ fn work() -> [(&'static str, Vec<Exchange>); 2] {
 
 /// One in five clients reads slowly, and another drops its connection in mid-message.
 async fn client(soak: Arc<Soak>, seed: u64) {
-    let (slow, abrupt) = (seed % 5 == 0, seed % 5 == 1);
+    let (slow, abrupt) = (seed.is_multiple_of(5), seed % 5 == 1);
     let mut rng = Rng::with_seed(seed);
     while Instant::now() < soak.end {
         let raw = Raw::with_window(&soak.address, if slow { 65_535 } else { 2 << 20 }).await;

@@ -52,3 +52,7 @@ pub use table::{Table, TableError};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
