@@ -1,8 +1,8 @@
 //! Cuts one JSON value out of a stream of text, for serde to parse.
 //!
 //! On the way it mends what serde would reject or round: odd spaces become plain ones, numbers
-//! become exact integers, and a list that is `null` becomes empty. A `null` number stays an error,
-//! though protobuf reads it as 0, because it is usually a missing value.
+//! become exact integers, and a list or message that is `null` is absent. A `null` number stays an
+//! error, though protobuf reads it as 0, because it is usually a missing value.
 
 use std::ops::Range;
 
@@ -135,7 +135,7 @@ impl Record {
     fn word(&mut self, text: &mut Text) -> Result<(), Failure> {
         text.word(&mut self.word)?;
         match self.word.as_str() {
-            "null" if self.follows_key_of_list() => self.bytes.extend_from_slice(b"[]"),
+            "null" if self.bytes.trim_ascii_end().ends_with(b"\":") => self.null_member(),
             "null" | "true" | "false" => self.push_word(),
             _ => self.number(text)?,
         }
@@ -158,16 +158,32 @@ impl Record {
         self.bytes.push(b' ');
     }
 
-    /// Asks the messages that have lists, so that no second schema is kept here.
-    fn follows_key_of_list(&self) -> bool {
-        fn takes<T: DeserializeOwned>(json: &[u8]) -> bool {
-            serde_json::from_slice::<T>(json).is_ok()
+    /// Asks the messages what the latest key is, so that no second schema is kept here.
+    fn null_member(&mut self) {
+        let before = self.bytes[..self.key.start.saturating_sub(1)].trim_ascii_end();
+        if self.takes::<pb::Rectoggle>("[]")
+            || self.takes::<pb::Sum>("[]")
+            || self.takes::<pb::EvaluateRequest>("[]")
+        {
+            self.bytes.extend_from_slice(b"[]");
+        } else if before.ends_with(b",")
+            && (self.takes::<pb::Query>("null") || self.takes::<pb::Game>("null"))
+        {
+            // pbjson would take a null arm of a oneof, after the one that is set, for a second.
+            let comma = before.len() - 1;
+            let blanked = self.bytes[comma..]
+                .iter_mut()
+                .filter(|byte| **byte != b'\n');
+            blanked.for_each(|byte| *byte = b' ');
+        } else {
+            self.push_word();
         }
-        let probe = [b"{\"", &self.bytes[self.key.clone()], b"\":[]}"].concat();
-        self.bytes.trim_ascii_end().ends_with(b":")
-            && (takes::<pb::Rectoggle>(&probe)
-                || takes::<pb::Sum>(&probe)
-                || takes::<pb::EvaluateRequest>(&probe))
+    }
+
+    /// Whether the message `T` takes this value for the latest key.
+    fn takes<T: DeserializeOwned>(&self, value: &str) -> bool {
+        let key = String::from_utf8_lossy(&self.bytes[self.key.clone()]);
+        serde_json::from_str::<T>(&format!("{{\"{key}\":{value}}}")).is_ok()
     }
 
     #[inline]
