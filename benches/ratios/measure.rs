@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
 /// How many times each side of a comparison runs.
-pub const PAIRS: usize = 9;
+pub const PAIRS: usize = 21;
 /// How long one run against a server lasts.
 pub const RUN: Duration = Duration::from_millis(500);
 
