@@ -1,19 +1,27 @@
 //! For this package's own binary, tests and benchmarks. It changes without notice.
 
 use bytes::Bytes;
-use clap::{Args, Command, FromArgMatches};
 
 use crate::Oracle;
+use crate::batch::Shape;
 pub use crate::cli::main;
-use crate::server::{self, Config};
-use crate::wire::Limits;
-use crate::wire::batch::Shape;
+use crate::server::{self, Settings};
+use crate::wire::{Limits, rows};
 pub use crate::wire::{MAX_FRAME_BYTES, proto};
 
 /// tonic's server with the HTTP/2 settings of a plain `grundy serve`.
 pub fn transport() -> tonic::transport::Server {
-    let flags = Config::augment_args(Command::new("serve")).get_matches_from(["serve"]);
-    server::transport(&Config::from_arg_matches(&flags).expect("the defaults are valid"))
+    server::transport(&Settings::DEFAULT)
+}
+
+/// The queries of an encoded `EvaluateRequest` as the server reads them, if it can.
+pub fn decode_rows(request: &[u8]) -> Option<proto::EvaluateRequest> {
+    let mut decoded = rows::options(request).ok()?;
+    let read = rows::for_each_query(request, |query, _| {
+        rows::survey(query, &mut drop)?;
+        rows::decode_query(query).map(|query| decoded.queries.push(query))
+    });
+    read.ok().map(|()| decoded)
 }
 
 /// The server's work on an encoded `EvaluateRequest`, or why it would not answer the batch.

@@ -28,11 +28,18 @@
 //! What is documented here keeps working in later releases. The wording of messages, the names
 //! of kernels and the choice among several winning moves may change.
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "the server and the commands use it")
+)]
+
 mod games;
 mod nimber;
 mod oracle;
 mod table;
 
+#[cfg(feature = "cli")]
+mod batch;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "client")]

@@ -11,7 +11,7 @@ use tokio::runtime::Runtime;
 use super::Failure;
 use super::local::Local;
 use crate::server::read_tokens;
-use crate::wire::{Limits, Size, proto as pb};
+use crate::wire::Limits;
 use crate::{Answer, Client, ClientBuilder, ClientError, Compression, Evaluation, Oracle, Query};
 
 #[derive(Args)]
@@ -131,18 +131,17 @@ impl Remote {
 }
 
 impl Backend {
-    pub fn messages(&self, queries: Vec<pb::Query>, with_moves: bool) -> Pending<pb::Answer> {
+    pub fn answers(&self, queries: Vec<Query>, with_moves: bool) -> Pending<Answer> {
         match self.clone() {
             Self::Local(oracle) => Box::new(move || {
                 let oracle = oracle.with_moves(with_moves);
-                let answer = |query: pb::Query| {
-                    // A server's default limits hold here too, so that the output is the same.
-                    (Limits::DEFAULT.check(Size::EMPTY.with(&query)))
-                        .and_then(|()| Query::from_message(query))
-                        .map_or_else(Answer::Refusal, |query| oracle.evaluate(&query))
-                        .into_message()
+                let rows = oracle.rows();
+                // A server's default limit holds here too, so that the output is the same.
+                let answer = |query: &Query| {
+                    (Limits::DEFAULT.check_parts(query.parts()))
+                        .map_or_else(Answer::Refusal, |()| rows.answer(query))
                 };
-                Ok(queries.into_iter().map(answer).collect())
+                Ok(queries.iter().map(answer).collect())
             }),
             Self::Remote(client, runtime) => {
                 let batches = client
@@ -154,22 +153,9 @@ impl Backend {
         }
     }
 
-    pub fn answers(
-        &self,
-        queries: impl Iterator<Item = Query>,
-        with_moves: bool,
-    ) -> Pending<Answer> {
-        let pending = self.messages(queries.map(Query::into_message).collect(), with_moves);
-        Box::new(|| {
-            let answers = pending()?.into_iter().map(Answer::from_message);
-            let answers = answers.collect::<Option<_>>();
-            answers.ok_or_else(|| Failure::Answer("a field is missing".to_owned()))
-        })
-    }
-
     /// The evaluation of a valid position, with its best move.
     pub fn evaluate(&self, query: Query) -> Result<Evaluation, Failure> {
-        let answers = self.answers([query].into_iter(), true)()?;
+        let answers = self.answers(vec![query], true)()?;
         evaluation(&answers[0]).cloned()
     }
 
@@ -191,7 +177,7 @@ impl Backend {
     }
 
     fn values(&self, queries: impl Iterator<Item = Query>) -> Pending<u64> {
-        let pending = self.answers(queries, false);
+        let pending = self.answers(queries.collect(), false);
         Box::new(|| {
             pending()?
                 .iter()

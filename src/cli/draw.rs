@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-use crate::{Action, Game, Move, Rectangle, Rectoggle};
+use crate::{Action, Move, Rectangle, Rectoggle};
 
 const CELL_WIDTH: u64 = 3;
 /// The lines that the words around a board need.
@@ -111,25 +111,4 @@ fn window(last: u64, focus: u64, room: u64) -> RangeInclusive<u64> {
     let span = room.max(3) - 1;
     let end = focus.saturating_add(1).max(span).min(last);
     end.saturating_sub(span)..=end
-}
-
-/// A legal move in this game, as an instruction.
-pub fn words(game: &Game, chosen: Move) -> String {
-    match (game, chosen.action) {
-        (&Game::DigitsDuel(n), Action::Remove(count)) => {
-            let numbers = match count {
-                0..=1 => "the number 2".to_owned(),
-                2 => "2 numbers (2 and 4)".to_owned(),
-                _ => format!(
-                    "{count} numbers (the even ones from 2 to {})",
-                    2 * u128::from(count)
-                ),
-            };
-            format!(
-                "remove {numbers}, which leaves n = {}",
-                n.saturating_sub(count)
-            )
-        }
-        _ => chosen.to_string(),
-    }
 }

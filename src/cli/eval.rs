@@ -6,7 +6,7 @@ use super::backend::{Backend, BackendArgs, Pending};
 use super::input::Text;
 use super::input::json::{Asked, Queries};
 use super::{Failure, pipeline};
-use crate::wire::proto as pb;
+use crate::{Answer, Query};
 
 #[derive(Args)]
 #[command(after_help = r#"Examples:
@@ -40,11 +40,11 @@ impl Eval {
                 for pending in runs {
                     for answer in pending()? {
                         total += 1;
-                        if let Some(pb::answer::Kind::Refusal(_)) = answer.kind {
+                        if answer.value().is_err() {
                             refused += 1;
                             first.get_or_insert(total);
                         }
-                        write_line(&answer, out)?;
+                        write_line(&answer.into_message(), out)?;
                     }
                 }
                 Ok(())
@@ -61,16 +61,29 @@ impl Eval {
 }
 
 /// Starts each run of queries that agree on whether they want moves.
-fn start(backend: &Backend, batch: Vec<Asked>) -> Vec<Pending<pb::Answer>> {
-    let mut runs: Vec<(bool, Vec<pb::Query>)> = Vec::new();
-    for Asked { query, with_moves } in batch {
-        match runs.last_mut() {
-            Some((moves, run)) if *moves == with_moves => run.push(query),
-            _ => runs.push((with_moves, vec![query])),
+fn start(backend: &Backend, batch: Vec<Asked>) -> Vec<Pending<Answer>> {
+    let (mut runs, mut batch) = (Vec::new(), batch.into_iter().peekable());
+    while let Some(with_moves) = batch.peek().map(|asked| asked.with_moves) {
+        // A message that makes no query is refused here, and keeps its place.
+        let (mut queries, mut refused) = (Vec::new(), Vec::new());
+        while let Some(asked) = batch.next_if(|asked| asked.with_moves == with_moves) {
+            match Query::from_message(asked.query) {
+                Ok(query) => queries.push(query),
+                Err(refusal) => refused.push((queries.len() + refused.len(), refusal)),
+            }
         }
+        let pending = backend.answers(queries, with_moves);
+        runs.push(Box::new(move || {
+            let (mut answers, mut all) = (pending()?.into_iter(), Vec::new());
+            for (place, refusal) in refused {
+                all.extend(answers.by_ref().take(place - all.len()));
+                all.push(Answer::Refusal(refusal));
+            }
+            all.extend(answers);
+            Ok(all)
+        }) as Pending<Answer>);
     }
-    let start = |(with_moves, run)| backend.messages(run, with_moves);
-    runs.into_iter().map(start).collect()
+    runs
 }
 
 pub fn write_line(value: &impl serde::Serialize, out: &mut Vec<u8>) -> Result<(), Failure> {

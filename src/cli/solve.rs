@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::backend::{self, Backend, BackendArgs};
-use super::draw::{self, Screen};
+use super::draw::Screen;
 use super::input::counted::Counted;
 use super::input::rectoggle::{Case, Cases};
 use super::input::{Text, error_at};
@@ -83,7 +83,7 @@ fn explained_duels(text: Text, backend: Backend) -> Result<(), Failure> {
         Counted::<1>::new(text)?,
         move |batch| {
             let queries = batch.iter().map(|&[n]| Query::digits_duel(n));
-            (backend.answers(queries, true), batch)
+            (backend.answers(queries.collect(), true), batch)
         },
         |(pending, batch), out| {
             for (answer, [n]) in pending()?.iter().zip(batch) {
@@ -102,7 +102,7 @@ fn boards(text: Text, backend: Backend, explained: bool) -> Result<(), Failure> 
         Cases(text),
         move |batch| {
             let queries = batch.iter().map(|case| case.board.clone().into());
-            (backend.answers(queries, explained), batch)
+            (backend.answers(queries.collect(), explained), batch)
         },
         |(pending, batch), out| {
             for (answer, Case { line, board }) in pending()?.iter().zip(batch) {
@@ -143,7 +143,7 @@ fn products(text: Text, backend: Backend, explained: bool) -> Result<(), Failure
 fn explain(game: &Game, evaluation: &Evaluation) -> String {
     let value = evaluation.grundy;
     let winner = if value == 0 { "second" } else { "first" };
-    let advice = match evaluation.best_move.map(|best| draw::words(game, best)) {
+    let advice = match evaluation.best_move.map(|best| game.words(best.action)) {
         None => "There is no move to make".to_owned(),
         Some(best) if value == 0 => format!("Every move loses. The smallest: {best}"),
         Some(best) => format!("Best move: {best}"),

@@ -10,6 +10,8 @@ use tonic::transport::Channel;
 use tonic::{Code, Request, Response, Status};
 
 use super::error::{ClientError, ClientErrorKind, root_cause};
+use super::packer::Row;
+use crate::Answer;
 use crate::wire::Limits;
 use crate::wire::proto::{self as pb, oracle_client::OracleClient};
 
@@ -46,25 +48,29 @@ impl Link {
 
     pub async fn evaluate(
         &self,
-        queries: Vec<pb::Query>,
+        rows: Vec<Row>,
         with_moves: bool,
-    ) -> Result<Vec<pb::Answer>, ClientError> {
+    ) -> Result<Vec<Answer>, ClientError> {
         let call = self.retry(self.retry_for, |mut stub| {
             let request = self.request(pb::EvaluateRequest {
                 batch_id: 0,
-                queries: queries.clone(),
+                queries: rows.iter().map(|row| row.message.clone()).collect(),
                 with_moves,
             });
             async move { stub.evaluate(request).await }
         });
-        match call.await?.answers {
-            answers if answers.len() == queries.len() => Ok(answers),
-            answers => Err(self.failed(&format!(
-                "it sent {} answers to {} queries",
-                answers.len(),
-                queries.len()
-            ))),
+        let answers = call.await?.answers;
+        if answers.len() != rows.len() {
+            let (answers, queries) = (answers.len(), rows.len());
+            return Err(self.failed(&format!("it sent {answers} answers to {queries} queries")));
         }
+        let read = |(message, row): (pb::Answer, Row)| {
+            let mut answer = Answer::from_message(message)?;
+            row.wrapped.inspect(|heap| heap.unwrap(&mut answer));
+            Some(answer)
+        };
+        let answers: Option<_> = answers.into_iter().zip(rows).map(read).collect();
+        answers.ok_or_else(|| self.failed("it sent an answer that this client cannot read"))
     }
 
     fn request<T>(&self, message: T) -> Request<T> {

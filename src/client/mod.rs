@@ -7,6 +7,7 @@ mod answers;
 mod builder;
 mod error;
 mod link;
+mod lone_heap;
 mod packer;
 
 use std::sync::Arc;
@@ -19,7 +20,6 @@ pub use self::builder::{ClientBuilder, Compression};
 pub use self::error::{ClientError, ClientErrorKind};
 use self::link::Link;
 use self::packer::Parcel;
-use crate::wire::proto as pb;
 use crate::{Answer, Query};
 
 const BATCHES_IN_FLIGHT: usize = 4;
@@ -80,22 +80,14 @@ impl Client {
         &self,
         queries: impl Stream<Item = Query> + Send + 'a,
     ) -> Answers<'a> {
-        let link = self.link.clone();
-        let batches = self
-            .exchange(queries.map(Query::into_message))
-            .map(move |batch| {
-                let answers = batch?.into_iter().map(Answer::from_message);
-                let answers = answers.collect::<Option<_>>();
-                answers.ok_or_else(|| link.failed("it sent an answer that this client cannot read"))
-            });
-        Answers::new(batches)
+        Answers::new(self.exchange(queries))
     }
 
-    /// The answers to `queries` as messages, a batch at a time.
-    pub(crate) fn exchange<S: Stream<Item = pb::Query>>(
+    /// The answers to `queries`, a batch at a time.
+    pub(crate) fn exchange<S: Stream<Item = Query>>(
         &self,
         queries: S,
-    ) -> impl Stream<Item = Result<Vec<pb::Answer>, ClientError>> + use<S> {
+    ) -> impl Stream<Item = Result<Vec<Answer>, ClientError>> + use<S> {
         let Self { link, with_moves } = self.clone();
         let parcels = packer::pack(queries, link.limits);
         let send = move |parcel| {
@@ -104,7 +96,7 @@ impl Client {
             let task = AbortOnDropHandle::new(tokio::spawn(async move {
                 match parcel {
                     Parcel::Batch(queries) => link.evaluate(queries, with_moves).await,
-                    Parcel::Refused(refusal) => Ok(vec![Answer::Refusal(refusal).into_message()]),
+                    Parcel::Refused(refusal) => Ok(vec![Answer::Refusal(refusal)]),
                 }
             }));
             async {

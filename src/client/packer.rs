@@ -4,8 +4,9 @@ use std::task::Poll;
 
 use futures_util::{Stream, StreamExt, stream};
 
-use crate::Refusal;
+use super::lone_heap::{self, Wrapped};
 use crate::wire::{Limits, MAX_ANSWER_BYTES, Size, proto as pb};
+use crate::{Query, Refusal};
 
 /// Larger batches are no faster, and cost more to send again. The answers to this many queries
 /// fit the 4 MiB that tonic accepts.
@@ -13,14 +14,31 @@ const BATCH_QUERIES: u64 = (1 << 20) / MAX_ANSWER_BYTES as u64;
 const BATCH_BYTES: u64 = 256 << 10;
 
 pub enum Parcel {
-    Batch(Vec<pb::Query>),
+    Batch(Vec<Row>),
     /// Stands for one query that no batch can carry.
     Refused(Refusal),
 }
 
+/// A query on its way.
+pub struct Row {
+    pub message: pb::Query,
+    pub wrapped: Option<Wrapped>,
+    parts: u64,
+}
+
+impl Row {
+    fn new(mut query: Query) -> Self {
+        Self {
+            wrapped: lone_heap::wrap(&mut query),
+            parts: query.parts(),
+            message: query.into_message(),
+        }
+    }
+}
+
 /// A batch ends when it is full, or when no further query is ready.
-pub fn pack(queries: impl Stream<Item = pb::Query>, limits: Limits) -> impl Stream<Item = Parcel> {
-    let mut queries = Box::pin(queries.fuse());
+pub fn pack(queries: impl Stream<Item = Query>, limits: Limits) -> impl Stream<Item = Parcel> {
+    let mut queries = Box::pin(queries.map(Row::new).fuse());
     let mut left_over = None;
     stream::poll_fn(move |cx| {
         let (mut batch, mut size) = (Vec::new(), Size::EMPTY);
@@ -35,7 +53,7 @@ pub fn pack(queries: impl Stream<Item = pb::Query>, limits: Limits) -> impl Stre
                 Poll::Ready(None) => return Poll::Ready(None),
                 Poll::Pending => return Poll::Pending,
             };
-            size = size.with(&query);
+            size = size.with(&query.message, query.parts);
             match limits.check(size) {
                 Ok(()) => batch.push(query),
                 Err(refusal) if batch.is_empty() => {

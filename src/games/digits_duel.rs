@@ -1,11 +1,87 @@
 //! Digits Duel: of the numbers 2 to n + 1, a move removes some that share a divisor.
 
-use super::moves::Illegal;
+use super::moves::{Action, Illegal};
+use super::{Position, Refusal, Rules};
 use crate::nimber::{Field, Word};
 use crate::table::Sections;
 
+pub struct Duel(pub u64);
+
+impl Rules for Duel {
+    type Setup = u64;
+    type Position<'a> = Self;
+
+    const LABEL: &'static str = "digits_duel";
+    const MOVE_NANOS: u64 = 50;
+
+    fn validate(_: &Field, &n: &u64) -> Result<Self, Refusal> {
+        Ok(Self(n))
+    }
+
+    fn parts(_: &u64) -> u64 {
+        0
+    }
+
+    fn words(&n: &u64, action: Action) -> String {
+        let Action::Remove(count) = action else {
+            return action.to_string();
+        };
+        let last = 2 * u128::from(count);
+        let numbers = match count {
+            0..=1 => "the number 2".to_owned(),
+            2 => "2 numbers (2 and 4)".to_owned(),
+            _ => format!("{count} numbers (the even ones from 2 to {last})"),
+        };
+        let left = n.saturating_sub(count);
+        format!("remove {numbers}, which leaves n = {left}")
+    }
+}
+
+impl Position for Duel {
+    #[inline]
+    fn value(&self, field: &Field) -> u64 {
+        value(&field.table, self.0)
+    }
+
+    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
+        let count = action.removal("in Digits Duel", self.0)?;
+        match self.largest_removal() {
+            most if count <= most => Ok(self.value(field) ^ Self(self.0 - count).value(field)),
+            1 => Err(Illegal::NoneShare(count)),
+            most => Err(Illegal::TooFewShare(count, most)),
+        }
+    }
+
+    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
+        self.removal_to(self.value(field) ^ change)
+            .map(Action::Remove)
+    }
+
+    fn least_move(&self) -> Option<Action> {
+        (self.0 > 0).then_some(Action::Remove(1))
+    }
+}
+
+impl Duel {
+    /// The even numbers are the largest set with a common divisor.
+    fn largest_removal(&self) -> u64 {
+        self.0.div_ceil(2)
+    }
+
+    /// How many numbers to remove to leave the value `target`, if a move does.
+    fn removal_to(&self, target: u64) -> Option<u64> {
+        // The duels m of that value have m + 2 = (2 target + 1) 2^k. Each is over twice the one
+        // before, so only the largest below n can be in reach.
+        let (odd, bound) = (2 * u128::from(target) + 1, u128::from(self.0) + 1);
+        let shift = bound.ilog2().checked_sub(odd.ilog2())?;
+        let shift = shift.checked_sub((odd << shift > bound).into())?;
+        let left = (odd << shift).checked_sub(2)? as u64;
+        Some(self.0 - left).filter(|&count| count <= self.largest_removal())
+    }
+}
+
 #[inline]
-pub fn value(table: &Sections, n: u64) -> u64 {
+fn value(table: &Sections, n: u64) -> u64 {
     table.duel(n).unwrap_or_else(|| closed_form(n))
 }
 
@@ -38,26 +114,4 @@ fn unrolled<W: Word>(table: Sections, n: &[W], out: &mut [W]) {
 fn closed_form(n: u64) -> u64 {
     let shifted = u128::from(n) + 2;
     (shifted >> (shifted.trailing_zeros() + 1)) as u64
-}
-
-/// The even numbers are the largest set with a common divisor.
-fn largest_removal(n: u64) -> u64 {
-    n.div_ceil(2)
-}
-
-/// How many numbers are left after removing `count`, which is not 0.
-pub fn after(n: u64, count: u64) -> Result<u64, Illegal> {
-    match largest_removal(n) {
-        most if count <= most => Ok(n - count),
-        1 => Err(Illegal::NoneShare(count)),
-        most => Err(Illegal::TooFewShare(count, most)),
-    }
-}
-
-/// How many numbers to remove to leave the value `target`, which is less than the value of `n`.
-pub fn removal_to(n: u64, target: u64) -> Option<u64> {
-    // The duels m of that value have m + 2 = (2 target + 1) 2^k. The largest below n is in reach.
-    let (odd, bound) = (2 * u128::from(target) + 1, u128::from(n) + 1);
-    let left = (odd << (bound / odd).checked_ilog2()?).checked_sub(2)?;
-    Some(n - left as u64)
 }

@@ -1,15 +1,22 @@
 //! The rules of each game: validation, values and moves.
 
 pub(crate) mod digits_duel;
+mod list;
 mod moves;
-mod position;
+pub(crate) mod nim;
 pub(crate) mod rectoggle;
 mod refusal;
+mod rules;
 mod sum;
 
+pub use list::Game;
+pub(crate) use list::GameKind;
+#[cfg(feature = "client")]
+pub(crate) use list::with_games;
+#[cfg(feature = "client")]
+pub(crate) use moves::Illegal;
 pub use moves::{Action, Move};
-pub use position::Game;
-pub(crate) use position::Position;
 pub use rectoggle::{Rectangle, Rectoggle};
 pub use refusal::{Reason, Refusal};
-pub(crate) use sum::Sum;
+pub(crate) use rules::{Position, Rules};
+pub(crate) use sum::{Sum, Term};

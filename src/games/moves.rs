@@ -52,13 +52,41 @@ impl Move {
     }
 }
 
+impl Action {
+    /// The count of a move that must be a removal from `size` things.
+    pub(super) fn removal(self, game: &'static str, size: u64) -> Result<u64, Illegal> {
+        match (self, size) {
+            (Self::Remove(0), _) => Err(Illegal::RemovesNothing),
+            (Self::Remove(_), 0) => Err(Illegal::NothingLeft),
+            (Self::Remove(count), _) => Ok(count),
+            (Self::Toggle(_), _) => Err(self.is_not(game, "a removal")),
+        }
+    }
+
+    /// The verdict on a move of the wrong kind for its game.
+    pub(super) fn is_not(self, game: &'static str, expected: &'static str) -> Illegal {
+        let found = match self {
+            Self::Toggle(_) => "a toggle",
+            Self::Remove(_) => "a removal",
+        };
+        Illegal::WrongKind(game, expected, found)
+    }
+}
+
+/// The action in words, which may change between releases.
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Toggle(rectangle) => write!(f, "toggle {rectangle}"),
+            Self::Remove(count) => write!(f, "remove {count}"),
+        }
+    }
+}
+
 /// The move in words, which may change between releases.
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.action {
-            Action::Toggle(rectangle) => write!(f, "toggle {rectangle}")?,
-            Action::Remove(count) => write!(f, "remove {count}")?,
-        }
+        self.action.fmt(f)?;
         self.game.map_or(Ok(()), |i| write!(f, " in game {i}"))
     }
 }
@@ -84,10 +112,8 @@ pub enum Illegal {
     TooFewShare(u64, u64),
     #[error("the heap holds only {1}, so {0} cannot be removed")]
     HeapTooSmall(u64, u64),
-    #[error("a move in Rectoggle is a toggle, not a removal")]
-    NotAToggle,
-    #[error("a move in Digits Duel or on a Nim heap is a removal, not a toggle")]
-    NotARemoval,
+    #[error("a move {0} is {1}, not {2}")]
+    WrongKind(&'static str, &'static str, &'static str),
     #[error("a move in a sum must say which game it is made in")]
     GameMissing,
     #[error("the sum has no such game: game is {0}, counted from 0, and the sum has {1}")]

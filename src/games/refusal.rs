@@ -51,6 +51,12 @@ impl Refusal {
         let index = Some(index as u64);
         Self { index, ..self }
     }
+
+    /// For columns that were cut from longer ones, after this many queries.
+    pub(crate) fn after(self, queries: usize) -> Self {
+        let index = self.index.map(|index| index + queries as u64);
+        Self { index, ..self }
+    }
 }
 
 impl fmt::Display for Refusal {

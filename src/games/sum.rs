@@ -1,38 +1,53 @@
 //! Several games side by side, of which a move changes one.
 
+use super::Position;
 use super::moves::{Illegal, Move};
-use super::position::Position;
 use crate::nimber::Field;
 
+/// A position with its value.
+pub struct Term<P> {
+    position: P,
+    value: u64,
+}
+
+impl<P: Position> Term<P> {
+    #[inline]
+    pub fn new(field: &Field, position: P) -> Self {
+        let value = position.value(field);
+        Self { position, value }
+    }
+}
+
 /// A sum, or a lone game, which plays like a sum of one except that its moves name no game.
-pub struct Sum<'a> {
-    positions: &'a [Position<'a>],
+pub struct Sum<'a, P> {
+    terms: &'a [Term<P>],
     lone: bool,
     pub value: u64,
 }
 
-impl<'a> Sum<'a> {
-    pub fn of(positions: &'a [Position<'a>]) -> Self {
+impl<'a, P: Position> Sum<'a, P> {
+    pub fn of(terms: &'a [Term<P>]) -> Self {
         Self {
-            positions,
+            terms,
             lone: false,
-            value: positions.iter().fold(0, |sum, game| sum ^ game.value),
+            value: terms.iter().fold(0, |sum, term| sum ^ term.value),
         }
     }
 
-    pub fn lone(position: &'a Position<'a>) -> Self {
+    pub fn lone(term: &'a Term<P>) -> Self {
         Self {
             lone: true,
-            ..Self::of(std::slice::from_ref(position))
+            ..Self::of(std::slice::from_ref(term))
         }
     }
 
     /// A move to value 0, or else the move that changes least.
     pub fn best_move(&self, field: &Field) -> Option<Move> {
-        (0..).zip(self.positions).find_map(|(index, position)| {
+        (0..).zip(self.terms).find_map(|(index, term)| {
             let action = match self.value {
-                0 => position.least_move(),
-                value => position.lowering_move(field, value),
+                0 => term.position.least_move(),
+                sum if term.value ^ sum < term.value => term.position.lowering_move(field, sum),
+                _ => None,
             }?;
             let game = (!self.lone).then_some(index);
             Some(Move { action, game })
@@ -46,8 +61,8 @@ impl<'a> Sum<'a> {
             Some(index) => index,
             None => return Err(Illegal::GameMissing),
         };
-        let position = self.positions.get(index as usize);
-        let position = position.ok_or(Illegal::NoSuchGame(index, self.positions.len()))?;
-        Ok(self.value ^ position.value ^ position.value_after(field, chosen.action)?)
+        let term = self.terms.get(index as usize);
+        let term = term.ok_or(Illegal::NoSuchGame(index, self.terms.len()))?;
+        Ok(self.value ^ term.position.worth(field, chosen.action)?)
     }
 }

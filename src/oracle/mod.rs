@@ -1,15 +1,19 @@
 //! The synchronous batch API, which the server and the command line call too.
 
 mod answer;
-mod columns;
+pub(crate) mod columns;
+mod cost;
 pub(crate) mod query;
-pub(crate) mod rows;
+mod rows;
 
 pub use answer::{Answer, Evaluation, Verdict, Winner};
 pub use columns::RectoggleColumns;
+pub(crate) use cost::Cost;
 pub use query::Query;
 
-use crate::games::Refusal;
+use self::columns::{Columns, Products};
+use self::rows::Rows;
+use crate::games::{Refusal, digits_duel};
 use crate::nimber::{Field, Kernel, Word};
 use crate::table::Table;
 
@@ -72,7 +76,7 @@ impl Oracle {
 
     /// Answers one query, in time close to linear in its LEDs, rectangles and games.
     pub fn evaluate(&self, query: &Query) -> Answer {
-        rows::answer(&self.field(), query, self.with_moves)
+        self.rows().answer(query)
     }
 
     /// Answers each query, in order. A bad one is refused in its own place.
@@ -85,9 +89,8 @@ impl Oracle {
     /// assert_eq!(answers[1].value(), Ok(2));
     /// ```
     pub fn evaluate_batch(&self, queries: &[Query]) -> Vec<Answer> {
-        let field = self.field();
-        let answer = |query| rows::answer(&field, query, self.with_moves);
-        queries.iter().map(answer).collect()
+        let rows = self.rows();
+        queries.iter().map(|query| rows.answer(query)).collect()
     }
 
     /// The Grundy value of the Digits Duel of each `n`.
@@ -97,7 +100,9 @@ impl Oracle {
     /// assert_eq!(values, [1, 0, 2, 1]);
     /// ```
     pub fn digits_duel_column<W: Word>(&self, n: &[W]) -> Vec<W> {
-        columns::digits_duel(&self.field(), n)
+        let mut out = vec![W::new(0); n.len()];
+        digits_duel::values(&self.field(), n, &mut out);
+        out
     }
 
     /// The nim product of each pair. Columns of different lengths are refused.
@@ -108,7 +113,7 @@ impl Oracle {
     /// # Ok::<(), grundy::Refusal>(())
     /// ```
     pub fn nim_product_column<W: Word>(&self, a: &[W], b: &[W]) -> Result<Vec<W>, Refusal> {
-        columns::nim_product(&self.field(), a, b)
+        self.column(Columns::Products(Products::new(a, b)?))
     }
 
     /// The Grundy value of each board, or a refusal whose `index` names the first bad one.
@@ -125,10 +130,32 @@ impl Oracle {
         &self,
         boards: RectoggleColumns<'_, W>,
     ) -> Result<Vec<W>, Refusal> {
-        columns::rectoggle(&self.field(), boards)
+        self.column(Columns::Boards(boards))
     }
 
-    pub(crate) fn field(&self) -> Field<'_> {
+    fn column<W: Word>(&self, columns: Columns<W>) -> Result<Vec<W>, Refusal> {
+        let mut out = vec![W::new(0); columns.len()];
+        self.values_into(columns, &mut out).map(|()| out)
+    }
+
+    /// Fills `out`, which has an entry for each query.
+    pub(crate) fn values_into<W: Word>(
+        &self,
+        columns: Columns<W>,
+        out: &mut [W],
+    ) -> Result<(), Refusal> {
+        columns.values(&self.field(), out)
+    }
+
+    /// For answering many rows: it finds the table's sections once.
+    pub(crate) fn rows(&self) -> Rows<'_> {
+        Rows {
+            field: self.field(),
+            with_moves: self.with_moves,
+        }
+    }
+
+    fn field(&self) -> Field<'_> {
         Field {
             table: self.table.sections(),
             kernel: self.kernel,

@@ -1,4 +1,4 @@
-use crate::games::{Game, Move, Rectoggle};
+use crate::games::{Game, GameKind, Move, Rectoggle};
 
 /// A question for an [`Oracle`](crate::Oracle): a position, or an operation on nimbers.
 ///
@@ -12,6 +12,7 @@ use crate::games::{Game, Move, Rectoggle};
 ///     Query::from(board.clone()),
 ///     Query::digits_duel(4).checking(Move::remove(2)),
 ///     Query::sum([board.into(), Game::DigitsDuel(4), Game::NimHeap(3)]),
+///     Query::from(Game::NimHeap(3)),
 ///     Query::multiply(8, 8),
 /// ];
 /// ```
@@ -39,7 +40,7 @@ pub(crate) enum Operation {
 impl Query {
     /// The Digits Duel with `n` numbers on the table.
     pub fn digits_duel(n: u64) -> Self {
-        Self::new(Subject::Game(Game::DigitsDuel(n)))
+        Game::DigitsDuel(n).into()
     }
 
     /// Games side by side, of which a move changes one.
@@ -78,10 +79,59 @@ impl Query {
         let check = None;
         Self { subject, check }
     }
+
+    pub(crate) fn kind(&self) -> Kind {
+        match &self.subject {
+            Subject::Game(game) => Kind::Game(game.kind()),
+            Subject::Sum(_) => Kind::Sum,
+            Subject::Nimber(..) => Kind::Nimber,
+        }
+    }
+
+    /// The games of a sum, and the parts of each game.
+    pub(crate) fn parts(&self) -> u64 {
+        match &self.subject {
+            Subject::Game(game) => game.parts(),
+            Subject::Sum(games) => games.iter().map(|game| 1 + game.parts()).sum(),
+            Subject::Nimber(..) => 0,
+        }
+    }
+}
+
+impl From<Game> for Query {
+    fn from(game: Game) -> Self {
+        Self::new(Subject::Game(game))
+    }
 }
 
 impl From<Rectoggle> for Query {
     fn from(board: Rectoggle) -> Self {
-        Self::new(Subject::Game(board.into()))
+        Game::from(board).into()
+    }
+}
+
+/// What a query is about, as metrics count it.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Game(GameKind),
+    Sum,
+    Nimber,
+}
+
+impl Kind {
+    pub const COUNT: usize = GameKind::ALL.len() + 2;
+
+    /// The label of each kind, by its index.
+    pub fn labels() -> impl Iterator<Item = &'static str> {
+        let games = GameKind::ALL.iter().map(|game| game.label());
+        ["sum", "nimber"].into_iter().chain(games)
+    }
+
+    pub fn index(self) -> usize {
+        match self {
+            Self::Sum => 0,
+            Self::Nimber => 1,
+            Self::Game(game) => 2 + game as usize,
+        }
     }
 }

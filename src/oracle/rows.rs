@@ -2,15 +2,29 @@
 
 use super::query::{Operation, Subject};
 use super::{Answer, Evaluation, Query, Verdict};
-use crate::games::{Position, Refusal, Sum};
+use crate::games::digits_duel::Duel;
+use crate::games::{Game, Position, Refusal, Sum, Term};
 use crate::nimber::Field;
 
-pub fn answer(field: &Field, query: &Query, with_moves: bool) -> Answer {
-    try_answer(field, query, with_moves).unwrap_or_else(Answer::Refusal)
+pub struct Rows<'a> {
+    pub(super) field: Field<'a>,
+    pub with_moves: bool,
+}
+
+impl Rows<'_> {
+    pub fn answer(&self, query: &Query) -> Answer {
+        try_answer(&self.field, query, self.with_moves).unwrap_or_else(Answer::Refusal)
+    }
+
+    /// The value of a duel, for which building a query and an answer would be most of the work.
+    #[inline]
+    pub fn duel_value(&self, n: u64) -> u64 {
+        Duel(n).value(&self.field)
+    }
 }
 
 fn try_answer(field: &Field, query: &Query, with_moves: bool) -> Result<Answer, Refusal> {
-    let evaluate = |sum: Sum| {
+    let evaluate = |sum: Sum<_>| {
         Answer::Evaluation(Evaluation {
             grundy: sum.value,
             best_move: with_moves.then(|| sum.best_move(field)).flatten(),
@@ -21,14 +35,15 @@ fn try_answer(field: &Field, query: &Query, with_moves: bool) -> Result<Answer, 
             }),
         })
     };
+    let term = |game| Game::validate(game, field).map(|position| Term::new(field, position));
     match query.subject {
-        Subject::Game(ref game) => Ok(evaluate(Sum::lone(&Position::new(field, game)?))),
+        Subject::Game(ref game) => Ok(evaluate(Sum::lone(&term(game)?))),
         Subject::Sum(ref games) => {
-            let mut positions = Vec::with_capacity(games.len());
+            let mut terms = Vec::with_capacity(games.len());
             for (index, game) in games.iter().enumerate() {
-                positions.push(Position::new(field, game).map_err(|bad| bad.in_game(index))?);
+                terms.push(term(game).map_err(|bad| bad.in_game(index))?);
             }
-            Ok(evaluate(Sum::of(&positions)))
+            Ok(evaluate(Sum::of(&terms)))
         }
         Subject::Nimber(..) if query.check.is_some() => Err(Refusal::invalid(
             "check_move is set, but a nimber operation has no moves",

@@ -5,7 +5,7 @@ use std::time::Duration;
 use humantime::format_duration;
 use tonic::{Code, Status};
 
-use crate::wire::batch::Malformed;
+use crate::wire::Malformed;
 use crate::{Reason, Refusal};
 
 #[derive(Debug, thiserror::Error)]

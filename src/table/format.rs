@@ -41,6 +41,12 @@ impl Section {
         Self::Duel,
     ];
 
+    /// Every released file has these. A section that is added later is optional, and its reader
+    /// must do without it.
+    fn is_required(self) -> bool {
+        self as usize <= Self::Duel as usize
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Powers => "powers",
@@ -118,6 +124,7 @@ impl Layout {
         Ok(Self { ranges, checksum })
     }
 
+    /// Empty for an optional section that the file lacks.
     pub fn range(&self, section: Section) -> Range<usize> {
         self.ranges[section as usize].clone()
     }
@@ -160,7 +167,11 @@ fn locate(
     data: &Range<usize>,
 ) -> Result<Range<usize>, &'static str> {
     let mut matches = entries.iter().filter(|e| e.starts_with(&section.id()));
-    let entry = matches.next().ok_or("is missing")?;
+    let entry = match matches.next() {
+        Some(entry) => entry,
+        None if section.is_required() => return Err("is missing"),
+        None => return Ok(0..0),
+    };
     if matches.next().is_some() {
         return Err("is listed twice");
     }

@@ -18,6 +18,13 @@ impl Limits {
         batch_parts: 250_000,
     };
 
+    pub fn check_parts(&self, parts: u64) -> Result<(), Refusal> {
+        self.check(Size {
+            parts,
+            ..Size::EMPTY
+        })
+    }
+
     /// Refuses a row batch of this size if it is past a limit.
     pub fn check(&self, size: Size) -> Result<(), Refusal> {
         let Size {
@@ -61,21 +68,13 @@ impl Size {
         parts: 0,
     };
 
-    pub fn with(self, query: &pb::Query) -> Self {
-        let in_game = |game: &pb::Game| match &game.kind {
-            Some(pb::game::Kind::Rectoggle(board)) => 1 + board.toggled.len(),
-            _ => 1,
-        };
-        let parts = match &query.kind {
-            Some(pb::query::Kind::Rectoggle(board)) => board.toggled.len(),
-            Some(pb::query::Kind::Sum(sum)) => sum.games.iter().map(in_game).sum(),
-            _ => 0,
-        };
+    /// With one more query, which has this many parts.
+    pub fn with(self, query: &pb::Query, parts: u64) -> Self {
         let len = query.encoded_len();
         Self {
             bytes: self.bytes + (1 + prost::length_delimiter_len(len) + len) as u64,
             queries: self.queries + 1,
-            parts: self.parts + parts as u64,
+            parts: self.parts + parts,
         }
     }
 }

@@ -1,25 +1,21 @@
 //! The wire contract: generated types, and conversion to and from the library's own.
+//! Nothing here answers a query.
 
 mod address;
 mod answer;
-mod limits;
-mod query;
-
-#[cfg(feature = "cli")]
-pub mod batch;
-#[cfg(feature = "cli")]
-mod columns;
-#[cfg(feature = "cli")]
-mod decode;
-#[cfg(feature = "cli")]
+pub mod columns;
 mod fields;
-#[cfg(feature = "cli")]
-mod inbound;
-#[cfg(feature = "cli")]
-mod rows;
+mod games;
+mod limits;
+mod moves;
+mod query;
+pub mod rows;
 
 pub use address::Address;
+pub use fields::Malformed;
 pub use limits::{Limits, Size};
+
+use crate::Refusal;
 
 #[allow(missing_docs, clippy::all, reason = "generated")]
 pub mod proto {
@@ -37,3 +33,7 @@ pub const MAX_ANSWER_BYTES: usize = 256;
 
 /// The largest HTTP/2 frame that either end accepts. A message in one frame is not copied.
 pub const MAX_FRAME_BYTES: u32 = 512 << 10;
+
+fn no_kind(what: &str, kinds: &str) -> Refusal {
+    Refusal::invalid(format!("the {what} has no kind: set {kinds}"))
+}

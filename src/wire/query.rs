@@ -1,21 +1,17 @@
-//! Queries and moves as messages, and moves back from messages.
+//! Queries to and from messages.
 
-use super::proto as pb;
+use super::{no_kind, proto as pb};
 use crate::oracle::query::{Operation, Subject};
-use crate::{Action, Game, Move, Query, Rectangle, Rectoggle};
+use crate::{Game, Move, Query, Refusal};
 
 impl Query {
     pub(crate) fn into_message(self) -> pb::Query {
         use pb::query::Kind;
-        let sum = |games: Vec<Game>| {
-            let games = games.into_iter().map(game).collect();
-            Kind::Sum(pb::Sum { games })
-        };
         let kind = match self.subject {
-            Subject::Game(Game::Rectoggle(board)) => Kind::Rectoggle(rectoggle(board)),
-            Subject::Game(Game::DigitsDuel(n)) => Kind::DigitsDuel(pb::DigitsDuel { n }),
-            Subject::Game(heap @ Game::NimHeap(_)) => sum(vec![heap]),
-            Subject::Sum(games) => sum(games),
+            Subject::Game(game) => game.into_lone_message(),
+            Subject::Sum(games) => Kind::Sum(pb::Sum {
+                games: games.into_iter().map(Game::into_message).collect(),
+            }),
             Subject::Nimber(operation, a, b) => {
                 let op = match operation {
                     Operation::Multiply => pb::Op::Multiply,
@@ -32,66 +28,44 @@ impl Query {
             check_move: self.check.map(Move::into_message),
         }
     }
-}
 
-fn game(game: Game) -> pb::Game {
-    use pb::game::Kind;
-    let kind = Some(match game {
-        Game::Rectoggle(board) => Kind::Rectoggle(rectoggle(board)),
-        Game::DigitsDuel(n) => Kind::DigitsDuel(pb::DigitsDuel { n }),
-        Game::NimHeap(tokens) => Kind::NimHeap(tokens),
-    });
-    pb::Game { kind }
-}
-
-fn rectoggle(board: Rectoggle) -> pb::Rectoggle {
-    pb::Rectoggle {
-        led_rows: board.led_rows,
-        led_cols: board.led_cols,
-        max_rows: board.max_rows,
-        max_cols: board.max_cols,
-        toggled: board.toggled.into_iter().map(rectangle).collect(),
-    }
-}
-
-fn rectangle(rectangle: Rectangle) -> pb::Rectangle {
-    pb::Rectangle {
-        top: Some(rectangle.top),
-        left: Some(rectangle.left),
-        bottom: Some(rectangle.bottom),
-        right: Some(rectangle.right),
-    }
-}
-
-impl Rectangle {
-    /// Fails with the name of a missing side.
-    pub(super) fn from_message(message: pb::Rectangle) -> Result<Self, &'static str> {
-        Ok(Self::new(
-            message.top.ok_or("top")?,
-            message.left.ok_or("left")?,
-            message.bottom.ok_or("bottom")?,
-            message.right.ok_or("right")?,
-        ))
-    }
-}
-
-impl Move {
-    pub(super) fn into_message(self) -> pb::Move {
-        let kind = Some(match self.action {
-            Action::Toggle(toggle) => pb::r#move::Kind::Toggle(rectangle(toggle)),
-            Action::Remove(count) => pb::r#move::Kind::Remove(count),
-        });
-        let game = self.game;
-        pb::Move { kind, game }
-    }
-
-    /// Fails with the name of what is missing.
-    pub(super) fn from_message(message: pb::Move) -> Result<Self, &'static str> {
-        let action = match message.kind.ok_or("toggle or remove")? {
-            pb::r#move::Kind::Toggle(toggle) => Action::Toggle(Rectangle::from_message(toggle)?),
-            pb::r#move::Kind::Remove(count) => Action::Remove(count),
+    /// Refuses a message that lacks what the library's types require.
+    pub(crate) fn from_message(message: pb::Query) -> Result<Self, Refusal> {
+        use pb::{game::Kind as Arm, query::Kind};
+        let lone = |kind| Game::from_message(pb::Game { kind }).map(Subject::Game);
+        let subject = match message.kind {
+            Some(Kind::Rectoggle(board)) => lone(Some(Arm::Rectoggle(board)))?,
+            Some(Kind::DigitsDuel(duel)) => lone(Some(Arm::DigitsDuel(duel)))?,
+            Some(Kind::Game(game)) => lone(game.kind)?,
+            Some(Kind::Nimber(nimber)) => {
+                Subject::Nimber(operation(nimber.op)?, nimber.a, nimber.b)
+            }
+            Some(Kind::Sum(sum)) => {
+                let game = |(at, game)| Game::from_message(game).map_err(|bad| bad.in_game(at));
+                let games = sum.games.into_iter().enumerate().map(game);
+                Subject::Sum(games.collect::<Result<_, _>>()?)
+            }
+            None => {
+                return Err(no_kind(
+                    "query",
+                    "rectoggle, digits_duel, game, sum or nimber",
+                ));
+            }
         };
-        let game = message.game;
-        Ok(Self { action, game })
+        let check = (message.check_move.map(Move::from_message).transpose())
+            .map_err(|missing| Refusal::invalid(format!("check_move has no {missing}")))?;
+        Ok(Self { subject, check })
+    }
+}
+
+fn operation(op: i32) -> Result<Operation, Refusal> {
+    match pb::Op::try_from(op) {
+        Ok(pb::Op::Multiply) => Ok(Operation::Multiply),
+        Ok(pb::Op::Divide) => Ok(Operation::Divide),
+        Ok(pb::Op::Power) => Ok(Operation::Power),
+        Ok(pb::Op::Sqrt) => Ok(Operation::Sqrt),
+        Ok(pb::Op::Unspecified) | Err(_) => Err(Refusal::invalid(format!(
+            "op is {op} and must be OP_MULTIPLY, OP_DIVIDE, OP_POWER or OP_SQRT"
+        ))),
     }
 }

@@ -5,6 +5,7 @@ mod support;
 
 mod columns;
 mod digits_duel;
+mod every_game;
 mod nimbers;
 mod rectoggle;
 mod sums;

@@ -213,19 +213,3 @@ fn a_repeated_led_is_found_at_every_size() {
         assert_repeats_found(&leds, &mut rng);
     }
 }
-
-/// These all have one hash under the multipliers of `repeats.rs`. A quadratic check would not end.
-#[test]
-fn a_repeated_led_is_found_among_leds_that_all_collide() {
-    let (a, c) = (0x9e37_79b1_u32, 0xc2b2_ae35_u32);
-    let led = |k: u32| {
-        (
-            k.wrapping_mul(c).into(),
-            k.wrapping_mul(a).wrapping_neg().into(),
-        )
-    };
-    for count in [3, 20, 200, 400_000] {
-        let leds: Vec<_> = (0..count).map(led).collect();
-        assert_repeats_found(&leds, &mut Rng::with_seed(count.into()));
-    }
-}

@@ -33,6 +33,32 @@ fn the_bytes_of_version_1_do_not_change() {
 }
 
 #[test]
+fn a_file_that_the_first_release_wrote_opens_verifies_and_answers() {
+    let table = Table::open(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/data/version_1.tbl"
+    ));
+    let table = table.unwrap();
+    assert_eq!(table.max_n(), 1000);
+    table.verify(|_| {}).unwrap();
+    let rng = &mut Rng::with_seed(1);
+    for kernel in Kernel::available() {
+        let oracle = Oracle::new(table.clone()).with_kernel(kernel);
+        let n: Vec<u64> = (0..2000).collect();
+        let values = oracle.digits_duel_column(&n);
+        assert!(values.into_iter().eq(n.iter().map(|&n| reference::duel(n))));
+
+        let (a, b): (Vec<u64>, Vec<u64>) = (0..100).map(|_| (rng.u64(..), rng.u64(..))).unzip();
+        let products = oracle.nim_product_column(&a, &b).unwrap();
+        assert!((0..100).all(|i| products[i] == reference::product(a[i], b[i])));
+
+        let board = random::wide_board(rng, 50, 3);
+        let value = reference::board(&board);
+        assert_eq!(oracle.evaluate(&board.into()).value(), Ok(value));
+    }
+}
+
+#[test]
 fn games_are_answered_from_the_file() {
     let file = TableFile::generate(100);
     let value = |file: &TableFile, query| {

@@ -8,7 +8,7 @@ use crate::support::{random, reference};
 
 fn any_query(rng: &mut Rng) -> Query {
     let (a, b) = (random::number(rng), random::number(rng));
-    match rng.u8(..8) {
+    match rng.u8(..10) {
         0 => Query::digits_duel(a).checking(Move::remove(b)),
         1 => Query::from(random::wide_board(rng, 9, 2))
             .checking(Move::toggle(random::rectangle(rng))),
@@ -22,6 +22,8 @@ fn any_query(rng: &mut Rng) -> Query {
         4 => Query::divide(a, b),
         5 => Query::power(a, b),
         6 => Query::sqrt(a),
+        7 => Query::from(Game::NimHeap(a)).checking(Move::remove(b)),
+        8 => Query::from(Game::NimHeap(a)).checking(Move::remove(b).in_game(rng.u32(..2))),
         _ => Rectoggle::new([(a % 2, 0), (b % 2, 0)], 1, 1).into(),
     }
 }
@@ -140,4 +142,14 @@ async fn a_malformed_address_is_a_matter_of_settings() {
             "{address}"
         );
     }
+}
+
+/// Servers that lack `Query.game` answer only these.
+#[tokio::test]
+async fn a_lone_nim_heap_travels_as_a_sum() {
+    let server = Server::start(&[]);
+    let client = Client::connect(&server.address).await.unwrap();
+    let answer = client.evaluate([Game::NimHeap(5).into()]).next().await;
+    assert_eq!(answer.unwrap().unwrap().value(), Ok(5));
+    assert_eq!(server.metric("queries_total{kind=\"sum\"}"), 1.0);
 }

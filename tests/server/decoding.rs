@@ -2,27 +2,28 @@
 
 use fastrand::Rng;
 use grundy::Oracle;
-use grundy::internal::answer_rows;
+use grundy::internal::{answer_rows, decode_rows};
 use prost::Message;
 
 use crate::support::messages::{self, field, pb};
 
 /// Returns whether the bytes were a request.
 fn assert_read_as_prost_does(request: Vec<u8>) -> bool {
-    let oracle = Oracle::default();
-    let found = answer_rows(&oracle, request.clone().into());
-    // prost skips an unknown group, which no proto3 client can write.
-    if found
-        .as_ref()
-        .is_err_and(|cause| cause.contains("proto3 lacks"))
-    {
-        return false;
-    }
-    let tidy = pb::EvaluateRequest::decode(&request[..]).map(|decoded| decoded.encode_to_vec());
-    let expected = tidy
-        .ok()
-        .map(|tidy| answer_rows(&oracle, tidy.into()).unwrap());
-    assert_eq!(found.ok(), expected, "{request:?}");
+    let expected = pb::EvaluateRequest::decode(&request[..]).ok();
+    assert_eq!(decode_rows(&request), expected, "{request:?}");
+
+    // Lone duels take a shortcut past the decoder. As arms of `Game` they do not.
+    let answer = |request: Vec<u8>| answer_rows(&Oracle::default(), request.into()).ok();
+    let the_long_way = expected.clone().map(|mut request| {
+        for query in &mut request.queries {
+            if let Some(pb::query::Kind::DigitsDuel(duel)) = query.kind {
+                let kind = Some(pb::game::Kind::DigitsDuel(duel));
+                query.kind = Some(pb::query::Kind::Game(pb::Game { kind }));
+            }
+        }
+        answer(request.encode_to_vec()).unwrap()
+    });
+    assert_eq!(answer(request), the_long_way);
     expected.is_some()
 }
 
@@ -36,6 +37,10 @@ fn repeated_fields_merge_as_protobuf_prescribes() {
             &merged.collect::<Vec<u8>>()
         )));
     }
+    // A part that is cut short is not made whole by the next, and an unknown group is skipped.
+    let halves = [field(1, &[0x18]), field(1, &[9])].concat();
+    assert!(!assert_read_as_prost_does(field(2, &halves)));
+    assert!(assert_read_as_prost_does(vec![0x7b, 0x08, 0x01, 0x7c]));
     // Unpacked and padded numbers, a list in two runs, and an unknown field.
     let board = [
         &[0x08, 3, 0x08, 0x84, 0][..],

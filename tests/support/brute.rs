@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-fn mex(options: impl IntoIterator<Item = u64>) -> u64 {
+pub fn mex(options: impl IntoIterator<Item = u64>) -> u64 {
     let options: BTreeSet<u64> = options.into_iter().collect();
     (0..).find(|value| !options.contains(value)).unwrap()
 }

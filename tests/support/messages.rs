@@ -83,7 +83,7 @@ pub fn power() -> Row {
 pub fn any_row(rng: &mut Rng) -> Row {
     let (a, b) = (random::number(rng), random::number(rng).max(1));
     let (leds, rectangles) = (rng.usize(..20), rng.usize(..3));
-    match rng.u8(..6) {
+    match rng.u8(..7) {
         0 => duel(a),
         1 => board(&random::wide_board(rng, leds, rectangles)),
         2 => operation(pb::Op::Multiply, a, b, reference::product(a, b)),
@@ -99,9 +99,18 @@ pub fn any_row(rng: &mut Rng) -> Row {
                 pb::game::Kind::Rectoggle(message),
                 pb::game::Kind::NimHeap(b),
             ];
-            let games = kinds.map(|kind| pb::Game { kind: Some(kind) }).into();
-            let value = reference::duel(a) ^ reference::board(&lit) ^ b;
-            row(pb::query::Kind::Sum(pb::Sum { games }), evaluation(value))
+            let games = kinds.map(|kind| pb::Game { kind: Some(kind) }).to_vec();
+            let values = [reference::duel(a), reference::board(&lit), b];
+            match rng.usize(..6) {
+                at @ ..3 => row(
+                    pb::query::Kind::Game(games[at].clone()),
+                    evaluation(values[at]),
+                ),
+                _ => {
+                    let value = values[0] ^ values[1] ^ values[2];
+                    row(pb::query::Kind::Sum(pb::Sum { games }), evaluation(value))
+                }
+            }
         }
     }
 }

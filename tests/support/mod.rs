@@ -4,7 +4,9 @@
 pub mod brute;
 pub mod random;
 pub mod reference;
+pub mod search;
 pub mod table_file;
+pub mod toys;
 
 #[cfg(feature = "cli")]
 pub mod messages;

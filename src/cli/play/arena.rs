@@ -1,5 +1,5 @@
-use crate::cli::draw::{self, Screen};
-use crate::{Action, Game, Move, Query, Rectangle, Rectoggle};
+use crate::cli::draw::Screen;
+use crate::{Action, Game, Move, Rectangle, Rectoggle};
 
 /// A position as a player sees it.
 #[derive(Clone)]
@@ -51,10 +51,10 @@ impl Arena {
         }
     }
 
-    pub fn query(&self) -> Query {
+    pub fn game(&self) -> Game {
         match self {
             Self::Board { board, .. } => board.clone().into(),
-            Self::Duel(n) => Query::digits_duel(*n),
+            Self::Duel(n) => Game::DigitsDuel(*n),
         }
     }
 
@@ -68,10 +68,7 @@ impl Arena {
     }
 
     pub fn describe(&self, chosen: Move) -> String {
-        match self {
-            Self::Board { .. } => chosen.to_string(),
-            Self::Duel(n) => draw::words(&Game::DigitsDuel(*n), chosen),
-        }
+        self.game().words(chosen.action)
     }
 
     pub fn draw(&self, screen: &Screen, marked: Option<Move>) -> String {

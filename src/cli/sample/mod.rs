@@ -14,7 +14,6 @@ use super::input::json::Labelled;
 use super::pipeline::{self, Records};
 use super::progress::Progress;
 use super::{Failure, print};
-use crate::oracle::query::Subject;
 use crate::{Game, Query};
 
 /// A batch ends once its boards have this many LEDs.
@@ -122,30 +121,33 @@ impl<S: Sizes> Request<S> {
             });
         }
         let start = move |games: Vec<Game>| {
-            let query = |game| Query::new(Subject::Game(game)).into_message();
-            let queries: Vec<_> = games.into_iter().map(query).collect();
-            (backend.messages(queries.clone(), self.moves), queries)
+            let queries: Vec<_> = games.into_iter().map(Query::from).collect();
+            (backend.answers(queries.clone(), self.moves), queries)
         };
         pipeline::run(positions, start, |(pending, queries), out| {
             advance(queries.len());
-            let answers = pending()?.into_iter().map(Some);
-            (queries.into_iter().zip(answers))
-                .try_for_each(|(query, answer)| write_line(&Labelled { query, answer }, out))
+            queries
+                .into_iter()
+                .zip(pending()?)
+                .try_for_each(|(query, answer)| {
+                    let (query, answer) = (query.into_message(), Some(answer.into_message()));
+                    write_line(&Labelled { query, answer }, out)
+                })
         })
     }
 }
 
 fn write_case(game: &Game, out: &mut Vec<u8>) -> std::io::Result<()> {
-    match game {
-        Game::DigitsDuel(n) | Game::NimHeap(n) => writeln!(out, "{n}"),
-        Game::Rectoggle(board) => {
-            for list in [&board.led_rows, &board.led_cols] {
-                let entries: Vec<String> = list.iter().map(u64::to_string).collect();
-                writeln!(out, "{}\n{}", list.len(), entries.join(" "))?;
-            }
-            writeln!(out, "{}\n{}", board.max_rows, board.max_cols)
+    if let Game::DigitsDuel(n) = game {
+        writeln!(out, "{n}")?;
+    } else if let Game::Rectoggle(board) = game {
+        for list in [&board.led_rows, &board.led_cols] {
+            let entries: Vec<String> = list.iter().map(u64::to_string).collect();
+            writeln!(out, "{}\n{}", list.len(), entries.join(" "))?;
         }
+        writeln!(out, "{}\n{}", board.max_rows, board.max_cols)?;
     }
+    Ok(())
 }
 
 struct Positions<S> {

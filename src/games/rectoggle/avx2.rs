@@ -7,8 +7,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{bytes_of, cast, pod_read_unaligned};
 
-use super::Board;
-use super::repeats::MULTIPLIERS;
+use super::hash::MULTIPLIERS;
 use crate::nimber::{Avx2, Word};
 use crate::table::Sections;
 
@@ -21,14 +20,20 @@ pub fn hash<W: Word>(_: Avx2, rows: &[W], cols: &[W], shift: u32, out: &mut [u32
 }
 
 /// Also returns the XOR of those LEDs' values.
-pub fn value<W: Word>(_: Avx2, table: &Sections, board: &Board<W>) -> (usize, u64) {
+pub fn value<W: Word>(
+    _: Avx2,
+    table: &Sections,
+    rows: &[W],
+    cols: &[W],
+    caps: (u64, u64),
+) -> (usize, u64) {
     // Under caps of 32 bits, only the low half of an index matters.
-    let (Ok(down), Ok(across)) = (board.down.cap.try_into(), board.across.cap.try_into()) else {
+    let (Ok(down), Ok(across)) = (caps.0.try_into(), caps.1.try_into()) else {
         return (0, 0);
     };
     // SAFETY: an `Avx2` exists only once the CPU is known to have AVX2.
-    let sum = unsafe { value_steps(table, board.rows, board.cols, down, across) };
-    (board.rows.len() - board.rows.len() % LANES, sum)
+    let sum = unsafe { value_steps(table, rows, cols, down, across) };
+    (rows.len() - rows.len() % LANES, sum)
 }
 
 #[target_feature(enable = "avx2")]

@@ -50,16 +50,19 @@ impl<'a, W: Word> Board<'a, W> {
         Ok(Self { toggled, ..self })
     }
 
-    pub fn value(&self, field: &Field) -> u64 {
+    /// The value without the toggled rectangles.
+    pub fn listed_value(&self, field: &Field) -> u64 {
         let (done, sum) = (0, 0);
         #[cfg(target_arch = "x86_64")]
         let (done, sum) = match field.kernel.avx2() {
-            Some(avx2) => super::avx2::value(avx2, &field.table, self),
+            Some(avx2) => {
+                let caps = (self.down.cap, self.across.cap);
+                super::avx2::value(avx2, &field.table, self.rows, self.cols, caps)
+            }
             None => (done, sum),
         };
         let rest = leds(&self.rows[done..], &self.cols[done..]);
-        let sum = rest.fold(sum, |sum, led| sum ^ self.led_value(field, led));
-        (self.toggled.iter()).fold(sum, |sum, &r| sum ^ self.rectangle_value(field, r))
+        rest.fold(sum, |sum, led| sum ^ self.led_value(field, led))
     }
 
     #[inline]

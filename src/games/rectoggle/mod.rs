@@ -3,6 +3,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod board;
+mod hash;
 mod rectangle;
 mod repeats;
 mod ruler;
@@ -11,8 +12,9 @@ mod strategy;
 pub(crate) use board::Board;
 pub use rectangle::Rectangle;
 
-use super::Refusal;
-use crate::nimber::Kernel;
+use super::moves::{Action, Illegal};
+use super::{Game, Position, Refusal, Rules};
+use crate::nimber::{Field, Word};
 
 /// A Rectoggle position. Rows and columns count from 0 at the top left.
 ///
@@ -60,9 +62,55 @@ impl Rectoggle {
     pub(crate) fn leds(&self) -> impl Iterator<Item = (u64, u64)> {
         board::leds(&self.led_rows, &self.led_cols)
     }
+}
 
-    pub(crate) fn board(&self, kernel: Kernel) -> Result<Board<'_, u64>, Refusal> {
-        let limits = (self.max_rows, self.max_cols);
-        Board::new(kernel, &self.led_rows, &self.led_cols, limits)?.with_toggled(&self.toggled)
+impl From<Rectoggle> for Game {
+    fn from(board: Rectoggle) -> Self {
+        Self::Rectoggle(board)
+    }
+}
+
+impl Rules for Rectoggle {
+    type Setup = Self;
+    type Position<'a> = Board<'a, u64>;
+
+    const LABEL: &'static str = "rectoggle";
+    const MOVE_NANOS: u64 = 1500;
+
+    fn validate<'a>(field: &Field<'a>, it: &'a Self) -> Result<Board<'a, u64>, Refusal> {
+        let limits = (it.max_rows, it.max_cols);
+        Board::new(field.kernel, &it.led_rows, &it.led_cols, limits)?.with_toggled(&it.toggled)
+    }
+
+    fn parts(board: &Self) -> u64 {
+        board.toggled.len() as u64
+    }
+
+    fn words(_: &Self, action: Action) -> String {
+        action.to_string()
+    }
+}
+
+impl<W: Word> Position for Board<'_, W> {
+    fn value(&self, field: &Field) -> u64 {
+        let listed = self.listed_value(field);
+        (self.toggled.iter()).fold(listed, |sum, &r| sum ^ self.rectangle_value(field, r))
+    }
+
+    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
+        let Action::Toggle(rectangle) = action else {
+            return Err(action.is_not("in Rectoggle", "a toggle"));
+        };
+        self.check_move(rectangle)?;
+        Ok(self.rectangle_value(field, rectangle))
+    }
+
+    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
+        self.move_worth(field, change).map(Action::Toggle)
+    }
+
+    fn least_move(&self) -> Option<Action> {
+        let (row, col) = self.first_lit_led()?;
+        Some(Action::Toggle(Rectangle::new(row, col, row, col)))
     }
 }

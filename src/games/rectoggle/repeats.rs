@@ -10,9 +10,6 @@ use std::cell::RefCell;
 use crate::games::Refusal;
 use crate::nimber::{Kernel, Word};
 
-/// Odd multipliers for the low and high halves of a row, and then of a column.
-pub const MULTIPLIERS: [u32; 4] = [0x9e37_79b1, 0x85eb_ca6b, 0xc2b2_ae35, 0x27d4_eb2f];
-
 /// A thread keeps its scratch space for boards up to this size.
 const LEDS_KEPT: usize = 1 << 17;
 
@@ -143,10 +140,7 @@ fn hash_all<W: Word>(kernel: Kernel, rows: &[W], cols: &[W], shift: u32, hashes:
         super::avx2::hash(avx2, rows, cols, shift, hashes)
     });
     for ((row, col), hash) in rows.iter().zip(cols).zip(hashes).skip(done) {
-        let (row, col) = (row.get(), col.get());
-        let halves = [row, row >> 32, col, col >> 32];
-        let terms = (halves.iter().zip(MULTIPLIERS)).map(|(&x, m)| (x as u32).wrapping_mul(m));
-        *hash = terms.fold(0, u32::wrapping_add) >> shift;
+        *hash = super::hash::of(row.get(), col.get()) >> shift;
     }
 }
 
@@ -165,5 +159,32 @@ mod tests {
             assert_eq!((find([1, 2, 3]), find([3, 2, 3])), (None, Some((3, 9))));
         }
         assert!(scratch.used < 24);
+    }
+
+    /// A search that did not fall back on sorting would not end.
+    #[test]
+    fn a_repeat_is_found_among_leds_that_all_collide() {
+        use super::super::hash::{self, MULTIPLIERS};
+        let [of_row, _, of_col, _] = MULTIPLIERS;
+        let led = |k: u32| {
+            (
+                k.wrapping_mul(of_col),
+                k.wrapping_mul(of_row).wrapping_neg(),
+            )
+        };
+        for (count, kernel) in [3, 20, 200, 400_000]
+            .into_iter()
+            .flat_map(|count| Kernel::available().map(move |kernel| (count, kernel)))
+        {
+            let (mut rows, mut cols): (Vec<_>, Vec<_>) = (0..count).map(led).unzip();
+            assert!((rows.iter().zip(&cols)).all(|(&r, &c)| hash::of(r.into(), c.into()) == 0));
+            assert_eq!(Scratch::default().find(kernel, &rows, &cols), None);
+
+            let (row, col) = led(count / 2);
+            rows.push(row);
+            cols.push(col);
+            let found = Scratch::default().find(kernel, &rows, &cols);
+            assert_eq!(found, Some((row.into(), col.into())));
+        }
     }
 }

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 
 use super::ruler::Ruler;
 use super::{Board, Rectangle};
-use crate::nimber::{Field, factor};
+use crate::nimber::{Field, Word, factor};
 
 type Led = (u64, u64);
 
-impl Board<'_, u64> {
+impl<W: Word> Board<'_, W> {
     /// A legal move that changes the value by `change`, whose top bit is set in the value.
     pub fn move_worth(&self, field: &Field, change: u64) -> Option<Rectangle> {
         let (bottom, right) = self.lit_led_with(field, 1 << change.checked_ilog2()?)?;
@@ -20,13 +20,12 @@ impl Board<'_, u64> {
         Some(Rectangle::new(top, left, bottom, right))
     }
 
-    /// Turns off the first lit LED in reading order.
-    pub fn least_move(&self) -> Option<Rectangle> {
-        let (row, col) = match self.toggled {
+    /// The first in reading order.
+    pub fn first_lit_led(&self) -> Option<Led> {
+        match self.toggled {
             [] => self.leds().min(),
-            _ => self.first_lit_led(),
-        }?;
-        Some(Rectangle::new(row, col, row, col))
+            _ => self.first_odd_corner(),
+        }
     }
 
     /// A lit LED whose value has `bit`. An odd number of them do, since the board's value has it.
@@ -55,7 +54,7 @@ impl Board<'_, u64> {
 
     /// A rectangle is the XOR of four quadrants that open down and to the right. Of the
     /// quadrants that do not cancel in pairs, the first has a corner that no other covers.
-    fn first_lit_led(&self) -> Option<Led> {
+    fn first_odd_corner(&self) -> Option<Led> {
         let mut corners: Vec<Led> = (self.toggled.iter())
             .flat_map(|r| QUADRANTS.into_iter().filter_map(|q| corner(*r, q)))
             .collect();

@@ -1,0 +1,48 @@
+//! From an encoded request to an encoded response, in pieces that can run on any thread.
+//!
+//! Planning a batch enforces the limits and estimates its cost before any query is answered.
+
+mod columns;
+mod piece;
+mod rows;
+
+use bytes::Bytes;
+use prost::Message;
+
+pub use self::piece::{Batch, Fault, Piece, Tally};
+use crate::Refusal;
+use crate::wire::{Limits, proto as pb};
+
+/// Which request a message is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Rows,
+    Columns,
+}
+
+impl Shape {
+    pub fn plan(self, message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
+        match self {
+            Self::Rows => rows::plan(message, limits),
+            Self::Columns => columns::plan(message),
+        }
+    }
+
+    /// The response that refuses a whole batch.
+    pub fn refuse(self, batch_id: u64, refusal: Refusal) -> Vec<u8> {
+        let refusal = refusal.into_message();
+        match self {
+            Self::Rows => pb::EvaluateResponse {
+                batch_id,
+                answers: Vec::new(),
+                refusal: Some(refusal),
+            }
+            .encode_to_vec(),
+            Self::Columns => pb::EvaluateColumnsResponse {
+                batch_id,
+                kind: Some(pb::evaluate_columns_response::Kind::Refusal(refusal)),
+            }
+            .encode_to_vec(),
+        }
+    }
+}

@@ -1,0 +1,232 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::Args;
+use clap::builder::{BoolishValueParser, RangedU64ValueParser};
+
+use crate::server::{Settings, TlsFiles, log};
+use crate::wire::{Address, Limits};
+
+const DEFAULT: Settings = Settings::DEFAULT;
+
+/// The server's settings. Each is a flag with a variable.
+#[derive(Args, Debug)]
+pub struct Flags {
+    /// Where to listen: HOST:PORT or unix:PATH. Repeat it, or separate with commas
+    #[arg(
+        long,
+        env = "GRUNDY_LISTEN",
+        value_name = "ADDR",
+        value_delimiter = ','
+    )]
+    #[arg(default_value = "localhost:50051")]
+    pub listen: Vec<Address>,
+
+    /// Threads for heavy batches, and as many again for the network [default: one for each core]
+    #[arg(long, env = "GRUNDY_THREADS", value_name = "N", value_parser = count(1024))]
+    pub threads: Option<u64>,
+
+    /// Compress replies for clients that accept it. Saves bandwidth, but costs more time than
+    /// answering does
+    #[arg(long, env = "GRUNDY_COMPRESS_REPLIES", value_parser = BoolishValueParser::new())]
+    pub compress_replies: bool,
+
+    #[command(flatten, next_help_heading = "Limits")]
+    pub limits: LimitFlags,
+
+    #[command(flatten, next_help_heading = "Timing")]
+    pub timing: Timing,
+
+    #[command(
+        flatten,
+        next_help_heading = "Access (the files are read again on SIGHUP)"
+    )]
+    pub access: AccessFlags,
+
+    #[command(flatten, next_help_heading = "Visibility")]
+    pub visibility: Visibility,
+}
+
+#[derive(Args, Debug)]
+pub struct LimitFlags {
+    /// The largest request message, after decompression
+    #[arg(long, env = "GRUNDY_MAX_REQUEST_BYTES", value_name = "SIZE")]
+    #[arg(default_value_t = Limits::DEFAULT.request_bytes, value_parser = size::<{ 1 << 30 }>)]
+    pub max_request_bytes: u64,
+
+    /// The most queries in a row batch
+    #[arg(long, env = "GRUNDY_MAX_BATCH_QUERIES", value_name = "N")]
+    #[arg(default_value_t = Limits::DEFAULT.batch_queries, value_parser = count(16_000_000))]
+    pub max_batch_queries: u64,
+
+    /// The most games of sums and toggled rectangles in a row batch
+    #[arg(long, env = "GRUNDY_MAX_BATCH_PARTS", value_name = "N")]
+    #[arg(default_value_t = Limits::DEFAULT.batch_parts)]
+    pub max_batch_parts: u64,
+
+    /// The most open connections
+    #[arg(long, env = "GRUNDY_MAX_CONNECTIONS", value_name = "N")]
+    #[arg(default_value_t = DEFAULT.max_connections, value_parser = count(1_000_000))]
+    pub max_connections: u64,
+
+    /// The most Evaluate calls and streams in progress. More of them means a smaller window for
+    /// each, unless the memory budget grows too
+    #[arg(long, env = "GRUNDY_MAX_STREAMS", value_name = "N")]
+    #[arg(default_value_t = DEFAULT.max_streams, value_parser = count(1_000_000))]
+    pub max_streams: u64,
+
+    /// The most such calls on one connection
+    #[arg(long, env = "GRUNDY_MAX_CONNECTION_STREAMS", value_name = "N")]
+    #[arg(default_value_t = DEFAULT.max_connection_streams, value_parser = count(1_000_000))]
+    pub max_connection_streams: u64,
+
+    /// The memory for requests and replies. Past it, batches wait their turn
+    #[arg(long, env = "GRUNDY_MEMORY_BUDGET", value_name = "SIZE")]
+    #[arg(default_value = ByteSize(DEFAULT.memory_budget).to_string(), value_parser = size::<{ 1 << 40 }>)]
+    pub memory_budget: u64,
+}
+
+#[derive(Args, Debug)]
+pub struct Timing {
+    /// How long a client may leave a request half sent or a reply unread, holding memory that
+    /// others wait for
+    #[arg(long, env = "GRUNDY_STALL_TIMEOUT", value_name = "TIME")]
+    #[arg(default_value = text(DEFAULT.stall_timeout), value_parser = time)]
+    pub stall_timeout: Duration,
+
+    /// How long a connection stays open with no call in progress
+    #[arg(long, env = "GRUNDY_IDLE_TIMEOUT", value_name = "TIME")]
+    #[arg(default_value = text(DEFAULT.idle_timeout), value_parser = time)]
+    pub idle_timeout: Duration,
+
+    /// End streams of this age with UNAVAILABLE, between batches, so that load rebalances
+    #[arg(long, env = "GRUNDY_MAX_STREAM_AGE", value_name = "TIME", value_parser = time)]
+    pub max_stream_age: Option<Duration>,
+
+    /// Ask clients to leave connections of this age, so that load rebalances
+    #[arg(long, env = "GRUNDY_MAX_CONNECTION_AGE", value_name = "TIME", value_parser = time)]
+    pub max_connection_age: Option<Duration>,
+
+    /// How long batches in progress may take after SIGTERM or Ctrl-C
+    #[arg(long, env = "GRUNDY_SHUTDOWN_GRACE", value_name = "TIME")]
+    #[arg(default_value = text(DEFAULT.shutdown_grace), value_parser = time)]
+    pub shutdown_grace: Duration,
+}
+
+#[derive(Args, Debug)]
+pub struct AccessFlags {
+    /// Serve TLS on every listener, with this PEM certificate chain
+    #[arg(
+        long,
+        env = "GRUNDY_TLS_CERT",
+        value_name = "FILE",
+        requires = "tls_key"
+    )]
+    pub tls_cert: Option<PathBuf>,
+
+    /// The certificate's PEM private key
+    #[arg(
+        long,
+        env = "GRUNDY_TLS_KEY",
+        value_name = "FILE",
+        requires = "tls_cert"
+    )]
+    pub tls_key: Option<PathBuf>,
+
+    /// Require a client certificate signed by one of these PEM authorities
+    #[arg(
+        long,
+        env = "GRUNDY_TLS_CLIENT_CA",
+        value_name = "FILE",
+        requires = "tls_cert"
+    )]
+    pub tls_client_ca: Option<PathBuf>,
+
+    /// Require one of the bearer tokens in this file, one a line. Health checks are exempt
+    #[arg(long, env = "GRUNDY_TOKEN_FILE", value_name = "FILE")]
+    pub token_file: Option<PathBuf>,
+}
+
+#[derive(Args, Debug)]
+pub struct Visibility {
+    /// Serve Prometheus metrics at http://HOST:PORT/metrics, without TLS or tokens
+    #[arg(long, env = "GRUNDY_METRICS_LISTEN", value_name = "ADDR")]
+    pub metrics_listen: Option<Address>,
+
+    /// The form of the log, which goes to standard error
+    #[arg(
+        long,
+        env = "GRUNDY_LOG_FORMAT",
+        value_name = "FORMAT",
+        default_value = "text"
+    )]
+    pub log_format: log::Format,
+
+    /// The least level to log: error, warn, info or debug
+    #[arg(
+        long,
+        env = "GRUNDY_LOG_LEVEL",
+        value_name = "LEVEL",
+        default_value = "info"
+    )]
+    pub log_level: tracing::Level,
+}
+
+impl Flags {
+    pub fn settings(&self) -> Settings {
+        let (limits, timing, access) = (&self.limits, &self.timing, &self.access);
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let tls = access.tls_cert.clone().zip(access.tls_key.clone());
+        Settings {
+            threads: self.threads.map_or_else(cores, |threads| threads as usize),
+            compress_replies: self.compress_replies,
+            per_request: Limits {
+                request_bytes: limits.max_request_bytes,
+                batch_queries: limits.max_batch_queries,
+                batch_parts: limits.max_batch_parts,
+            },
+            max_connections: limits.max_connections,
+            max_streams: limits.max_streams,
+            max_connection_streams: limits.max_connection_streams,
+            memory_budget: limits.memory_budget,
+            stall_timeout: timing.stall_timeout,
+            idle_timeout: timing.idle_timeout,
+            max_stream_age: timing.max_stream_age,
+            max_connection_age: timing.max_connection_age,
+            shutdown_grace: timing.shutdown_grace,
+            tls: tls.map(|(cert, key)| TlsFiles {
+                cert,
+                key,
+                client_ca: access.tls_client_ca.clone(),
+            }),
+            token_file: access.token_file.clone(),
+        }
+    }
+}
+
+fn count(most: u64) -> RangedU64ValueParser {
+    RangedU64ValueParser::new().range(1..=most)
+}
+
+fn size<const MOST: u64>(text: &str) -> Result<u64, String> {
+    match text.parse() {
+        Ok(ByteSize(bytes)) if (1..=MOST).contains(&bytes) => Ok(bytes),
+        _ => Err(format!(
+            "expected a size such as 65536 or 16MiB, from 1 byte to {}",
+            ByteSize(MOST)
+        )),
+    }
+}
+
+fn text(time: Duration) -> String {
+    humantime::format_duration(time).to_string()
+}
+
+fn time(text: &str) -> Result<Duration, &'static str> {
+    const YEAR: Duration = Duration::from_hours(366 * 24);
+    match humantime::parse_duration(text) {
+        Ok(time) if !time.is_zero() && time <= YEAR => Ok(time),
+        _ => Err("expected a time such as 500ms, 30s or 5m, above 0 and up to a year"),
+    }
+}

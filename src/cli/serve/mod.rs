@@ -1,0 +1,78 @@
+mod flags;
+mod signals;
+
+use std::sync::mpsc;
+
+use clap::Args;
+use tokio_util::sync::CancellationToken;
+
+use self::flags::Flags;
+use self::signals::{Signal, Signals};
+use super::Failure;
+use super::local::Local;
+use crate::server::{Listener, ServeError, Server, Settings, log};
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  grundy serve
+  grundy serve --listen unix:/run/grundy.sock --metrics-listen localhost:9464
+  grundy serve --listen 0.0.0.0:50051 --tls-cert cert.pem --tls-key key.pem --token-file tokens
+
+SIGHUP reloads the table, certificates and tokens. SIGTERM and Ctrl-C shut down gracefully.")]
+pub struct Serve {
+    #[command(flatten)]
+    local: Local,
+
+    #[command(flatten)]
+    flags: Box<Flags>,
+}
+
+impl Serve {
+    pub fn run(self) -> Result<(), Failure> {
+        let (settings, visibility) = (self.flags.settings(), &self.flags.visibility);
+        log::start(visibility.log_format, visibility.log_level);
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(settings.threads)
+            .max_blocking_threads(settings.threads)
+            .enable_all()
+            .build()
+            .map_err(ServeError::Start)?;
+        let result = runtime.block_on(self.serve(settings));
+        // A piece that is still running has no client left.
+        runtime.shutdown_background();
+        Ok(result?)
+    }
+
+    async fn serve(self, settings: Settings) -> Result<(), ServeError> {
+        let local = self.local.pinned();
+        let server = Server::new(settings, local.oracle()?)?;
+        // Before the log says that it listens, after which a signal must not kill the process.
+        let mut signals = Signals::listen().map_err(ServeError::Start)?;
+        let listeners = Listener::bind_all(&self.flags.listen).await?;
+        let scraped = Listener::bind_all(self.flags.visibility.metrics_listen.as_slice()).await?;
+
+        // One reload can wait behind the one in progress, and stands for any number.
+        let (reload, reloads) = mpsc::sync_channel(1);
+        let reloaded = server.clone();
+        std::thread::spawn(move || {
+            reloads
+                .iter()
+                .for_each(|()| reloaded.reload(local.oracle()))
+        });
+
+        let shutdown = CancellationToken::new();
+        let two_signals = async {
+            while let Signal::Reload = signals.next().await {
+                let _ = reload.try_send(());
+            }
+            shutdown.cancel();
+            signals.stop().await;
+        };
+        tokio::select! {
+            () = server.serve(listeners, scraped, shutdown.cancelled()) => {}
+            () = two_signals => tracing::warn!("stopped at once on a second signal"),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+//! A Nim heap: a move removes any number of tokens.
+
+use super::moves::{Action, Illegal};
+use super::{Position, Refusal, Rules};
+use crate::nimber::Field;
+
+pub struct Nim(pub u64);
+
+impl Rules for Nim {
+    type Setup = u64;
+    type Position<'a> = Self;
+
+    const LABEL: &'static str = "nim_heap";
+    const MOVE_NANOS: u64 = 50;
+
+    fn validate(_: &Field, &tokens: &u64) -> Result<Self, Refusal> {
+        Ok(Self(tokens))
+    }
+
+    fn parts(_: &u64) -> u64 {
+        0
+    }
+
+    fn words(_: &u64, action: Action) -> String {
+        action.to_string()
+    }
+}
+
+impl Position for Nim {
+    fn value(&self, _: &Field) -> u64 {
+        self.0
+    }
+
+    fn worth(&self, _: &Field, action: Action) -> Result<u64, Illegal> {
+        let count = action.removal("on a Nim heap", self.0)?;
+        let left = self.0.checked_sub(count);
+        Ok(self.0 ^ left.ok_or(Illegal::HeapTooSmall(count, self.0))?)
+    }
+
+    fn lowering_move(&self, _: &Field, change: u64) -> Option<Action> {
+        self.0.checked_sub(self.0 ^ change).map(Action::Remove)
+    }
+
+    fn least_move(&self) -> Option<Action> {
+        (self.0 > 0).then_some(Action::Remove(1))
+    }
+}

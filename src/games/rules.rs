@@ -1,0 +1,42 @@
+//! What a game must provide.
+
+use super::Refusal;
+use super::moves::{Action, Illegal};
+use crate::nimber::Field;
+
+/// What can be said of a game before it is validated.
+pub trait Rules {
+    /// What a caller gives: the content of the game's variant of [`Game`](super::Game).
+    type Setup;
+    type Position<'a>: Position;
+
+    /// The game's name in the proto and in metrics.
+    const LABEL: &'static str;
+    /// Roughly what a best move costs, for the game and again for each of its parts.
+    const MOVE_NANOS: u64;
+
+    fn validate<'a>(
+        field: &Field<'a>,
+        setup: &'a Self::Setup,
+    ) -> Result<Self::Position<'a>, Refusal>;
+
+    /// How many items it has that take little room on the wire and much in memory.
+    fn parts(setup: &Self::Setup) -> u64;
+
+    /// A legal move, as an instruction to a person.
+    fn words(setup: &Self::Setup, action: Action) -> String;
+}
+
+/// A game that has been found valid. A move is *worth* the XOR of the values before and after it.
+pub trait Position {
+    fn value(&self, field: &Field) -> u64;
+
+    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal>;
+
+    /// A move that is worth `change`, whose top bit is set in the value. By the definition of
+    /// mex there is one, unless the table is wrong.
+    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action>;
+
+    /// A move that changes least, if the game is not over.
+    fn least_move(&self) -> Option<Action>;
+}

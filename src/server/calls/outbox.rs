@@ -1,0 +1,187 @@
+//! Sends a call's replies, with backpressure.
+//!
+//! hyper stops polling a body whose client stops reading, so a body cannot time itself out. A
+//! task therefore produces the replies, and hands over only as much as a stream's share of memory
+//! covers. Whatever it still holds is freed when it gives up on a stalled client.
+
+use std::convert::Infallible;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::stream;
+use http_body::Frame;
+use http_body_util::StreamBody;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
+use tonic::Status;
+use tonic::body::Body;
+
+use super::call::{Call, Slot};
+use crate::server::stop::Stop;
+use crate::server::work::message::Reply;
+
+/// The most bytes that are with the transport at once: three pieces of a column reply. With one,
+/// computing and sending take turns.
+const CAPACITY: usize = 400 << 10;
+/// The most bytes of small replies that wait for the transport.
+const JOINED: usize = 256 << 10;
+/// Replies below this size are joined. A tiny frame costs the receiver far more than its bytes.
+const SMALL: usize = 1 << 10;
+/// After this much work, a stream sends what it has and lets other streams run.
+const TURN_NANOS: u64 = 100_000;
+
+pub struct Outbox {
+    frames: mpsc::UnboundedSender<Frame<Bytes>>,
+    /// One permit for each byte of capacity.
+    room: Arc<Semaphore>,
+    slot: Arc<Slot>,
+    stall: Duration,
+    joined: Vec<u8>,
+    nanos: u64,
+}
+
+/// Bytes that keep their room, and their stream's slot, until the transport has written them.
+struct Chunk {
+    bytes: Vec<u8>,
+    _room: OwnedSemaphorePermit,
+    _slot: Arc<Slot>,
+}
+
+impl AsRef<[u8]> for Chunk {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+/// The body that carries the replies of `produce` and then its status. Dropping it stops the work.
+pub fn spawn<F>(call: Call, produce: impl FnOnce(Outbox) -> F) -> Body
+where
+    F: Future<Output = Result<(), Stop>> + Send + 'static,
+{
+    let (frames, mut receiver) = mpsc::unbounded_channel();
+    let work = produce(Outbox {
+        frames: frames.clone(),
+        room: Arc::new(Semaphore::new(CAPACITY)),
+        slot: call.slot.clone(),
+        stall: call.shared.settings.stall_timeout,
+        joined: Vec::new(),
+        nanos: 0,
+    });
+    let task = AbortOnDropHandle::new(tokio::spawn(async move {
+        let status = match call.before_deadline(work).await {
+            Ok(()) => Status::ok(""),
+            Err(stop) => {
+                if let Stop::StalledReading(_) | Stop::Deadline = stop {
+                    call.step_aside();
+                }
+                call.report(&stop)
+            }
+        };
+        drop(call);
+        let _ = frames.send(trailers(&status));
+    }));
+    Body::new(StreamBody::new(stream::poll_fn(move |cx| {
+        let _keep_running = &task;
+        receiver
+            .poll_recv(cx)
+            .map(|frame| frame.map(Ok::<_, Infallible>))
+    })))
+}
+
+/// The body of a unary call. A small reply needs no task and no accounting.
+pub fn unary(call: Call, reply: Reply) -> Body {
+    if reply.len() >= SMALL {
+        return spawn(call, |mut outbox| async move { outbox.push(reply).await });
+    }
+    let frames = [
+        Frame::data(reply.into_vec().into()),
+        trailers(&Status::ok("")),
+    ];
+    Body::new(StreamBody::new(stream::iter(
+        frames.map(Ok::<_, Infallible>),
+    )))
+}
+
+pub fn trailers(status: &Status) -> Frame<Bytes> {
+    let mut headers = http::HeaderMap::new();
+    // Fails only on details and metadata, which no status here has.
+    let _ = status.add_header(&mut headers);
+    Frame::trailers(headers)
+}
+
+impl Outbox {
+    /// Runs `work`, and sends the joined replies as soon as it has to wait.
+    pub async fn during<T>(
+        &mut self,
+        work: impl Future<Output = Result<T, Stop>>,
+    ) -> Result<T, Stop> {
+        let mut work = pin!(work);
+        tokio::select! {
+            biased;
+            result = &mut work => return result,
+            flushed = self.flush() => flushed?,
+        }
+        work.await
+    }
+
+    pub async fn push(&mut self, reply: Reply) -> Result<(), Stop> {
+        self.nanos += reply.nanos;
+        if reply.len() < SMALL {
+            self.joined.append(&mut reply.into_vec());
+            if self.joined.len() >= JOINED {
+                self.flush().await?;
+            }
+        } else {
+            self.flush().await?;
+            let Reply { chunks, memory, .. } = reply;
+            for chunk in chunks {
+                let room = self.room_for(chunk.len()).await?;
+                self.send(chunk, room);
+            }
+            drop(memory);
+        }
+        if self.nanos >= TURN_NANOS {
+            self.nanos = 0;
+            let pause = async {
+                tokio::task::yield_now().await;
+                Ok(())
+            };
+            self.during(pause).await?;
+        }
+        Ok(())
+    }
+
+    /// Loses nothing if cancelled.
+    pub async fn flush(&mut self) -> Result<(), Stop> {
+        if !self.joined.is_empty() {
+            let room = self.room_for(self.joined.len()).await?;
+            let joined = std::mem::take(&mut self.joined);
+            self.send(joined, room);
+        }
+        Ok(())
+    }
+
+    async fn room_for(&self, len: usize) -> Result<OwnedSemaphorePermit, Stop> {
+        let room = self
+            .room
+            .clone()
+            .acquire_many_owned(len.clamp(SMALL, CAPACITY) as u32);
+        match timeout(self.stall, room).await {
+            Ok(Ok(room)) => Ok(room),
+            _ => Err(Stop::StalledReading(self.stall)),
+        }
+    }
+
+    fn send(&self, bytes: Vec<u8>, room: OwnedSemaphorePermit) {
+        let chunk = Bytes::from_owner(Chunk {
+            bytes,
+            _room: room,
+            _slot: self.slot.clone(),
+        });
+        // Fails only once the body is dropped, which aborts this task.
+        let _ = self.frames.send(Frame::data(chunk));
+    }
+}

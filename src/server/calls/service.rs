@@ -1,0 +1,204 @@
+//! The methods of `grundy.v1.Oracle`.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use http::{HeaderValue, Request, Response};
+use prost::Message as _;
+use tonic::body::Body;
+
+use super::call::Call;
+use super::inbox::Inbox;
+use super::outbox::{self, Outbox};
+use crate::batch::Shape;
+use crate::server::Shared;
+use crate::server::connections::Busy;
+use crate::server::stop::Stop;
+use crate::server::work::compression::{ACCEPT_HEADER, ACCEPTED, ENCODING_HEADER, Encoding};
+use crate::server::work::message::Reply;
+use crate::server::work::scheduler::{self, Failure};
+use crate::wire::proto as pb;
+
+pub const NAME: &str = "grundy.v1.Oracle";
+
+#[derive(Clone, Copy)]
+pub enum Method {
+    Evaluate,
+    Stream(Shape),
+    GetInfo,
+}
+
+const METHODS: [(&str, Method); 4] = [
+    ("/grundy.v1.Oracle/Evaluate", Method::Evaluate),
+    (
+        "/grundy.v1.Oracle/EvaluateStream",
+        Method::Stream(Shape::Rows),
+    ),
+    (
+        "/grundy.v1.Oracle/EvaluateColumns",
+        Method::Stream(Shape::Columns),
+    ),
+    ("/grundy.v1.Oracle/GetInfo", Method::GetInfo),
+];
+
+pub fn find(path: &str) -> Option<(&'static str, Method)> {
+    METHODS.into_iter().find(|&(known, _)| known == path)
+}
+
+pub async fn handle(
+    shared: Arc<Shared>,
+    busy: Busy,
+    (path, method): (&'static str, Method),
+    request: Request<Body>,
+) -> Response<Body> {
+    let compress = shared.settings.compress_replies;
+    let encoding = Encoding::for_replies(request.headers()).filter(|_| compress);
+    let mut call = Call::new(shared.clone(), busy, path, request.headers());
+    let inbox = Inbox::new(shared.clone(), request).and_then(|inbox| match method {
+        // A client asks for the limits first, and must get them from a full server too.
+        Method::GetInfo => Ok(inbox),
+        _ => call.take_slot().map(|()| inbox),
+    });
+
+    let reply = match (inbox, method) {
+        (Err(stop), _) => Err(stop),
+        (Ok(inbox), Method::GetInfo) => inbox.only_message().await.map(|_| info(&shared)),
+        (Ok(inbox), Method::Evaluate) => {
+            call.before_deadline(evaluate(&shared, inbox, encoding))
+                .await
+        }
+        (Ok(inbox), Method::Stream(shape)) => {
+            // At once: a client may send nothing until it has the response's headers.
+            let produce = |outbox| stream(shared, shape, inbox, outbox, encoding);
+            return respond(Response::new(outbox::spawn(call, produce)), encoding);
+        }
+    };
+    match reply {
+        Ok(reply) => respond(Response::new(outbox::unary(call, reply)), encoding),
+        Err(stop) => respond(call.report(&stop).into_http(), None),
+    }
+}
+
+fn respond(mut response: Response<Body>, encoding: Option<Encoding>) -> Response<Body> {
+    let headers = response.headers_mut();
+    headers.insert(
+        http::header::CONTENT_TYPE,
+        tonic::metadata::GRPC_CONTENT_TYPE,
+    );
+    headers.insert(ACCEPT_HEADER, HeaderValue::from_static(ACCEPTED));
+    if let Some(encoding) = encoding {
+        headers.insert(ENCODING_HEADER, HeaderValue::from_static(encoding.name()));
+    }
+    response
+}
+
+async fn evaluate(
+    shared: &Shared,
+    inbox: Inbox,
+    encoding: Option<Encoding>,
+) -> Result<Reply, Stop> {
+    match scheduler::answer(shared, Shape::Rows, inbox.only_message().await?).await {
+        Ok(reply) => reply.compressed(encoding).await,
+        Err(Failure::Refused { refusal, .. }) => Err(Stop::Refused(refusal)),
+        Err(Failure::Stop(stop)) => Err(stop),
+    }
+}
+
+async fn stream(
+    shared: Arc<Shared>,
+    shape: Shape,
+    mut inbox: Inbox,
+    mut outbox: Outbox,
+    encoding: Option<Encoding>,
+) -> Result<(), Stop> {
+    let mut retirement = pin!(retirement(&shared));
+    let end = loop {
+        let next = async {
+            tokio::select! {
+                biased;
+                stop = &mut retirement => return Err(stop),
+                more = inbox.has_more() => if !more? { return Ok(None) },
+            }
+            match scheduler::answer(&shared, shape, inbox.message().await?).await {
+                Ok(reply) => reply.compressed(encoding).await.map(Some),
+                Err(Failure::Refused { batch_id, refusal }) => {
+                    shared.metrics.refused(&Stop::Refused(refusal.clone()));
+                    Ok(Some(Reply::small(&shape.refuse(batch_id, refusal))))
+                }
+                Err(Failure::Stop(stop)) => Err(stop),
+            }
+        };
+        match outbox.during(next).await {
+            Ok(Some(reply)) => outbox.push(reply).await?,
+            Ok(None) => break Ok(()),
+            Err(stop @ Stop::StalledReading(_)) => return Err(stop),
+            Err(stop) => break Err(stop),
+        }
+    };
+    outbox.flush().await.and(end)
+}
+
+/// Resolves when a stream should end at the next gap between batches.
+async fn retirement(shared: &Shared) -> Stop {
+    let age = shared.settings.max_stream_age;
+    tokio::select! {
+        () = shared.draining.cancelled() => Stop::ShuttingDown,
+        () = tokio::time::sleep(age.unwrap_or_default()), if age.is_some() => Stop::Aged,
+    }
+}
+
+fn info(shared: &Shared) -> Reply {
+    let oracle = shared.oracle.load();
+    let (settings, limits) = (&shared.settings, shared.settings.per_request);
+    let millis = |time: Duration| time.as_millis() as u64;
+    let info = pb::GetInfoResponse {
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        table_source: oracle.table().source(),
+        table_checksum: oracle.table().checksum(),
+        table_max_n: oracle.table().max_n(),
+        kernel: oracle.kernel().name().to_owned(),
+        max_request_bytes: limits.request_bytes,
+        max_batch_queries: limits.batch_queries,
+        max_batch_parts: limits.batch_parts,
+        max_connections: settings.max_connections,
+        max_streams: settings.max_streams,
+        max_connection_streams: settings.max_connection_streams,
+        memory_budget_bytes: settings.memory_budget,
+        stall_timeout_ms: millis(settings.stall_timeout),
+        max_stream_age_ms: settings.max_stream_age.map_or(0, millis),
+        max_connection_age_ms: settings.max_connection_age.map_or(0, millis),
+    };
+    Reply::small(&info.encode_to_vec())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_routes_are_the_methods_of_the_proto() {
+        let files = prost_types::FileDescriptorSet::decode(crate::wire::DESCRIPTORS).unwrap();
+        let file = &files.file[0];
+        let [service] = &file.service[..] else {
+            panic!("not one service");
+        };
+        assert_eq!(format!("{}.{}", file.package(), service.name()), NAME);
+        assert_eq!(service.method.len(), METHODS.len());
+        for method in &service.method {
+            let (streams, message) = match find(&format!("/{NAME}/{}", method.name())).unwrap().1 {
+                Method::Evaluate => (false, "Evaluate"),
+                Method::Stream(Shape::Rows) => (true, "Evaluate"),
+                Method::Stream(Shape::Columns) => (true, "EvaluateColumns"),
+                Method::GetInfo => (false, "GetInfo"),
+            };
+            assert_eq!(method.client_streaming(), streams);
+            assert_eq!(method.server_streaming(), streams);
+            assert_eq!(method.input_type(), format!(".grundy.v1.{message}Request"));
+            assert_eq!(
+                method.output_type(),
+                format!(".grundy.v1.{message}Response")
+            );
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Starts the server, reloads it and shuts it down.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::{join, join_all};
+use futures_util::stream;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout_at};
+use tonic_health::ServingStatus;
+use tonic_health::server::HealthReporter;
+use tracing::{error, info, warn};
+
+use super::metrics;
+use crate::server::calls::{self, Router};
+use crate::server::connections::{self, Access, Listener, transport};
+use crate::server::{Server, Settings};
+use crate::{Oracle, TableError};
+
+/// How long clients get to take their last bytes and hang up, once no batch is left.
+const LINGER: Duration = Duration::from_secs(2);
+
+impl Server {
+    /// Answers gRPC on `listeners` and metrics on `scraped`, until `shutdown` and then gracefully.
+    /// Dropping the future closes the listeners at once.
+    pub async fn serve(
+        &self,
+        listeners: Vec<Listener>,
+        scraped: Vec<Listener>,
+        shutdown: impl Future<Output = ()>,
+    ) {
+        let shared = &self.0;
+        log_table(&shared.oracle.load(), "serving");
+        let scrapes = join_all(scraped.into_iter().map(|listener| {
+            info!(address = listener.name(), "serving metrics");
+            metrics::serve(shared.clone(), listener)
+        }));
+        let (ready, mut accepted) = mpsc::channel(16);
+        let accepts = join_all(listeners.into_iter().map(|listener| {
+            warn_if_exposed(&shared.settings, &listener);
+            let tls = shared.settings.tls.is_some();
+            info!(address = listener.name(), tls, "listening");
+            connections::accept(shared.clone(), listener, ready.clone())
+        }));
+
+        let health = HealthReporter::new();
+        set_health(&health, ServingStatus::Serving).await;
+        let router = Arc::new(Router::new(shared.clone(), health.clone()));
+        let server = tokio::spawn(transport(&shared.settings).serve_with_incoming_shutdown(
+            tower::service_fn(move |request| router.clone().route(request)),
+            stream::poll_fn(move |cx| accepted.poll_recv(cx).map(|c| c.map(Ok::<_, Infallible>))),
+            shared.closing.clone().cancelled_owned(),
+        ));
+
+        // The listeners stay open while calls drain, so that a health check hears NOT_SERVING.
+        let deadline = tokio::select! {
+            deadline = self.drain(shutdown, &health) => deadline,
+            _ = join(accepts, scrapes) => Instant::now(),
+        };
+        shared.closing.cancel();
+        let _ = timeout_at(deadline.min(Instant::now() + LINGER), server).await;
+        info!("stopped");
+    }
+
+    /// Waits for `shutdown` and then for the calls in progress. Returns the end of the grace period.
+    async fn drain(&self, shutdown: impl Future<Output = ()>, health: &HealthReporter) -> Instant {
+        shutdown.await;
+        let (shared, grace) = (&self.0, self.0.settings.shutdown_grace);
+        let deadline = Instant::now() + grace;
+        info!(grace = %humantime::format_duration(grace), "shutting down");
+        set_health(health, ServingStatus::NotServing).await;
+        shared.draining.cancel();
+        let all = shared
+            .streams
+            .acquire_many(shared.settings.max_streams as u32);
+        if timeout_at(deadline, all).await.is_err() {
+            warn!("the grace period ended with calls in progress");
+        }
+        deadline
+    }
+
+    /// Takes a new oracle, and reads the certificates and tokens again, which blocks. Batches in
+    /// progress keep the old table mapped until they end.
+    pub fn reload(&self, oracle: Result<Oracle, TableError>) {
+        let shared = &self.0;
+        // Apart, so that a damaged table does not keep a revoked token alive.
+        let table = oracle.map(|oracle| shared.oracle.store(oracle.into()));
+        let access = Access::load(&shared.settings);
+        let access = access.map(|access| shared.access.store(access.into()));
+        shared.metrics.reloaded(table.is_ok() && access.is_ok());
+        if let Err(error) = access {
+            error!(%error, "reload failed; keeping the old certificates and tokens");
+        }
+        match table {
+            Ok(()) => log_table(&shared.oracle.load(), "reloaded"),
+            Err(error) => error!(%error, "reload failed; keeping the old table"),
+        }
+    }
+}
+
+fn warn_if_exposed(settings: &Settings, listener: &Listener) {
+    let is_mutual = (settings.tls.as_ref()).is_some_and(|tls| tls.client_ca.is_some());
+    let authenticates = settings.token_file.is_some() || is_mutual;
+    let risk = match (settings.tls.is_some(), authenticates) {
+        _ if !listener.is_beyond_loopback() => return,
+        (true, true) => return,
+        (false, true) => "tokens cross the network in the clear; see --tls-cert",
+        (true, false) => "anyone can call; see --token-file and --tls-client-ca",
+        (false, false) => "anyone can call, in the clear; see --tls-cert and --token-file",
+    };
+    warn!(
+        address = listener.name(),
+        "listening beyond loopback: {risk}"
+    );
+}
+
+async fn set_health(health: &HealthReporter, status: ServingStatus) {
+    for name in ["", calls::NAME] {
+        health.set_service_status(name, status).await;
+    }
+}
+
+fn log_table(oracle: &Oracle, event: &str) {
+    let table = oracle.table();
+    info!(
+        table = table.source(),
+        max_n = table.max_n(),
+        checksum = table.checksum(),
+        kernel = oracle.kernel().name(),
+        "{event}"
+    );
+}

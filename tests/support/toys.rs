@@ -1,0 +1,110 @@
+//! The literal rules of each game, for [`super::search`].
+
+use std::collections::BTreeSet;
+
+use grundy::{Action, Game, Move, Rectangle, Rectoggle};
+
+use super::brute;
+use super::search::{Toy, Toys, toy};
+
+/// Removals up to one too many, and a move of another kind.
+fn removals(size: u64) -> Vec<Move> {
+    let toggle = Move::toggle(Rectangle::new(0, 0, 0, 0));
+    (0..=size + 1).map(Move::remove).chain([toggle]).collect()
+}
+
+#[derive(Debug)]
+pub struct Nim(pub u64);
+
+impl Toy for Nim {
+    fn game(&self) -> Game {
+        Game::NimHeap(self.0)
+    }
+
+    fn tries(&self) -> Vec<Move> {
+        removals(self.0)
+    }
+
+    fn after(&self, chosen: Move) -> Option<Toys> {
+        match chosen.action {
+            Action::Remove(count @ 1..) if count <= self.0 => Some(toy(Self(self.0 - count))),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Duel(pub u64);
+
+impl Toy for Duel {
+    fn game(&self) -> Game {
+        Game::DigitsDuel(self.0)
+    }
+
+    fn tries(&self) -> Vec<Move> {
+        removals(self.0)
+    }
+
+    fn after(&self, chosen: Move) -> Option<Toys> {
+        let Action::Remove(count) = chosen.action else {
+            return None;
+        };
+        (brute::duel_removals(self.0).contains(&count)).then(|| toy(Self(self.0 - count)))
+    }
+}
+
+/// Its LEDs reach the oracle as listed ones, or as `toggled` rectangles over a lit corner.
+#[derive(Clone, Debug)]
+pub struct Board {
+    pub lit: BTreeSet<(u64, u64)>,
+    pub limits: (u64, u64),
+    pub as_rectangles: bool,
+}
+
+impl Toy for Board {
+    fn game(&self) -> Game {
+        let mut board = Rectoggle::new(self.lit.iter().copied(), self.limits.0, self.limits.1);
+        if self.as_rectangles {
+            let block = [(0, 0), (0, 1), (1, 0), (1, 1)].into();
+            let listed = self.lit.symmetric_difference(&block).copied();
+            board = Rectoggle::new(listed, self.limits.0, self.limits.1);
+            board.toggled = vec![Rectangle::new(0, 0, 1, 2), Rectangle::new(0, 2, 1, 2)];
+        }
+        board.into()
+    }
+
+    fn tries(&self) -> Vec<Move> {
+        let mut tries = vec![Move::remove(1)];
+        for &(bottom, right) in self.lit.union(&[(0, 0), (1, 2)].into()) {
+            for (top, left) in (0..=bottom + 1).flat_map(|t| (0..=right).map(move |l| (t, l))) {
+                tries.push(Move::toggle(Rectangle::new(top, left, bottom, right)));
+            }
+        }
+        tries
+    }
+
+    fn after(&self, chosen: Move) -> Option<Toys> {
+        let Action::Toggle(r) = chosen.action else {
+            return None;
+        };
+        let (rows, cols) = (r.top..=r.bottom, r.left..=r.right);
+        let is_legal = (1..=self.limits.0).contains(&(rows.clone().count() as u64))
+            && (1..=self.limits.1).contains(&(cols.clone().count() as u64))
+            && self.lit.contains(&(r.bottom, r.right));
+        let flipped = rows.flat_map(|row| cols.clone().map(move |col| (row, col)));
+        let lit = &self.lit ^ &flipped.collect();
+        is_legal.then(|| toy(Self { lit, ..*self }))
+    }
+}
+
+impl Board {
+    /// Each LED of the grid is lit or not at random.
+    pub fn random(rng: &mut fastrand::Rng, (rows, cols): (u64, u64), limits: (u64, u64)) -> Self {
+        let all = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
+        Self {
+            lit: all.filter(|_| rng.bool()).collect(),
+            limits,
+            as_rectangles: rng.bool(),
+        }
+    }
+}
