@@ -26,9 +26,7 @@ pub fn decode_rows(request: &[u8]) -> Option<proto::EvaluateRequest> {
 
 /// The server's work on an encoded `EvaluateRequest`, or why it would not answer the batch.
 pub fn answer_rows(oracle: &Oracle, request: Bytes) -> Result<Vec<u8>, String> {
-    let mut response = Vec::new();
     (Shape::Rows.plan(request, &Limits::DEFAULT))
-        .and_then(|batch| batch.answer(oracle, &mut response))
-        .map_err(|fault| format!("{fault:?}"))?;
-    Ok(response)
+        .and_then(|batch| Ok(batch.assemble(batch.answer(oracle)?).concat()))
+        .map_err(|fault| format!("{fault:?}"))
 }

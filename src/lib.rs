@@ -26,7 +26,7 @@
 //! # Stability
 //!
 //! What is documented here keeps working in later releases. The wording of messages, the names
-//! of kernels and the choice among several winning moves may change.
+//! of kernels and the choice and order of winning moves may change.
 
 #![cfg_attr(
     not(feature = "cli"),
@@ -51,9 +51,12 @@ mod wire;
 
 #[cfg(feature = "client")]
 pub use client::{Answers, Client, ClientBuilder, ClientError, ClientErrorKind, Compression};
-pub use games::{Action, Game, Move, Reason, Rectangle, Rectoggle, Refusal};
+pub use games::{Action, Game, GridShape, Move, Reason, Rectangle, Rectoggle, Refusal};
 pub use nimber::{Kernel, Nimber, Word};
-pub use oracle::{Answer, Evaluation, Oracle, Query, RectoggleColumns, Verdict, Winner};
+pub use oracle::{
+    Answer, Bits, Columns, Evaluation, Labels, Numbers, Oracle, Outputs, Query, RectoggleColumns,
+    Verdict, Winner,
+};
 pub use table::{Table, TableError};
 
 #[cfg(feature = "cli")]

@@ -7,20 +7,52 @@ use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 
 use fastrand::Rng;
-use grundy::{Client, Query};
+use grundy::{Client, Columns, GridShape, Oracle, Outputs, Query};
 use support::process::{Process, Server, until};
 use support::{random, reference};
 
 const QUERIES: usize = 1_000_000;
 
 /// Stops its workers too, which killing it would not.
-struct Nginx(Process);
+struct Nginx(
+    Process,
+    #[expect(dead_code, reason = "it is kept until nginx stops")] tempfile::TempDir,
+);
 
 impl Drop for Nginx {
     fn drop(&mut self) {
         self.0.signal("TERM");
         self.0.exit();
     }
+}
+
+fn behind_nginx() -> ([Server; 2], String, Nginx) {
+    let replicas = [Server::start(&[]), Server::start(&[])];
+    let front = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .to_string();
+    let config = include_str!("../examples/nginx.conf")
+        .replace("127.0.0.1:50061", &replicas[0].address)
+        .replace("127.0.0.1:50062", &replicas[1].address)
+        .replace("127.0.0.1:50051", &front);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("nginx.conf");
+    std::fs::write(&path, config).unwrap();
+    let mut nginx = Command::new("nginx");
+    nginx
+        .args(["-e", "stderr", "-p"])
+        .arg(folder.path())
+        .arg("-c")
+        .arg(path);
+    let nginx = Nginx(
+        Process(nginx.spawn().expect("nginx must be on the PATH")),
+        folder,
+    );
+    until("nginx", || TcpStream::connect(&front).ok());
+
+    (replicas, front, nginx)
 }
 
 /// Queries with their values, nearly all of which differ from their neighbours'.
@@ -41,28 +73,7 @@ fn run() -> impl Iterator<Item = (Query, u64)> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_answer_arrives_once_in_order_though_a_replica_is_killed() {
-    let replicas = [Server::start(&[]), Server::start(&[])];
-    let front = TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap()
-        .to_string();
-    let config = include_str!("../examples/nginx.conf")
-        .replace("127.0.0.1:50061", &replicas[0].address)
-        .replace("127.0.0.1:50062", &replicas[1].address)
-        .replace("127.0.0.1:50051", &front);
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("nginx.conf");
-    std::fs::write(&path, config).unwrap();
-    let mut nginx = Command::new("nginx");
-    nginx
-        .args(["-e", "stderr", "-p"])
-        .arg(folder.path())
-        .arg("-c")
-        .arg(path);
-    let _nginx = Nginx(Process(nginx.spawn().expect("nginx must be on the PATH")));
-    until("nginx", || TcpStream::connect(&front).ok());
-
+    let (replicas, front, _nginx) = behind_nginx();
     let (queries, values): (Vec<_>, Vec<_>) = run().unzip();
     let client = Client::connect(&front).await.unwrap();
     let mut answers = client.evaluate(queries);
@@ -93,4 +104,32 @@ async fn every_answer_arrives_once_in_order_though_a_replica_is_killed() {
         );
     }
     assert!(killed && answers.next().await.is_none());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn columns_arrive_once_in_order_though_a_replica_is_killed() {
+    let (replicas, front, _nginx) = behind_nginx();
+    let mut bits = vec![0; 8 * QUERIES];
+    Rng::with_seed(1).fill(&mut bits);
+    let boards = Columns::grids(GridShape::new(8, 8, 4, 4).unwrap(), &bits).unwrap();
+    let outputs = Outputs::new().with_winners().with_winning_moves(u32::MAX);
+
+    let client = Client::connect(&front).await.unwrap();
+    let mut labels = std::pin::pin!(client.label(boards, outputs));
+    let failure = async {
+        for replica in &replicas {
+            replica
+                .metric_until("batch_queries_sum{shape=\"columns\"}", |n| n > 20_000.0)
+                .await;
+        }
+        // Frozen first, so that it is sure to die with batches unanswered.
+        replicas[0].process.signal("STOP");
+        tokio::time::sleep(std::time::Duration::from_millis(500)).await;
+        replicas[0].process.signal("KILL");
+    };
+    tokio::select! {
+        _ = &mut labels => panic!("the run ended before the failure"),
+        () = failure => {}
+    }
+    assert!(labels.await.unwrap() == Oracle::default().label(boards, outputs).unwrap());
 }

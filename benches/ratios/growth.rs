@@ -13,7 +13,7 @@ use crate::report::{self, Table, grouped, rate, time};
 use crate::support::messages::{self, Exchange, pb};
 use crate::support::raw::{self, Raw};
 use crate::support::{random, reference};
-use crate::targets::evaluations;
+use crate::targets::{evaluations, oracle};
 use crate::work::{self, several};
 
 type Batch = fn(&mut Rng, usize) -> Exchange;
@@ -94,7 +94,7 @@ pub fn board_sizes(_: &Rig) -> String {
     for leds in [1, 10, 100, 1000, 10_000, 100_000] {
         let boards = work::judge_boards(&mut Rng::with_seed(1), (200_000 / leds).min(10_000), leds);
         let value = thrice(board_columns(Kernel::default(), &boards)).wall;
-        let with_move = thrice(evaluations(&boards, true)).wall;
+        let with_move = thrice(evaluations(&oracle(true), &boards)).wall;
         table.row([
             &grouped(leds),
             &time(value),
@@ -108,8 +108,9 @@ pub fn board_sizes(_: &Rig) -> String {
 pub fn rectangles(_: &Rig) -> String {
     let mut table = Table::new("Board | Value | With a winning move | Lost, with its least move");
     let rng = &mut Rng::with_seed(1);
-    let cost =
-        |boards: &[Rectoggle], with_moves| time(thrice(evaluations(boards, with_moves)).wall);
+    let cost = |boards: &[Rectoggle], with_moves| {
+        time(thrice(evaluations(&oracle(with_moves), boards)).wall)
+    };
 
     let corner = vec![Rectoggle::new([(u64::MAX / 2, u64::MAX / 2)], u64::MAX, u64::MAX); 100];
     table.row([

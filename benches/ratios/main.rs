@@ -8,6 +8,7 @@ mod support;
 
 mod floor;
 mod growth;
+mod labelling;
 mod load;
 mod measure;
 mod report;
@@ -22,10 +23,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Section = fn(&Rig) -> String;
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("machine", report::machine),
     ("column-targets", targets::columns),
     ("other-targets", targets::others),
+    ("labelling", labelling::ratios),
+    ("winning-moves", labelling::winning_moves),
     ("kernels", targets::kernels),
     ("batch-size", growth::batch_sizes),
     ("board-size", growth::board_sizes),

@@ -1,3 +1,6 @@
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// How many times each side of a comparison runs.
@@ -77,4 +80,32 @@ pub fn in_process<T>(queries: usize, mut work: impl FnMut() -> T, check: impl Fn
         check(result);
     }
     Sample::new(time, time, done)
+}
+
+/// An input file for whole processes, each of which writes to another.
+pub struct Files {
+    pub input: PathBuf,
+    folder: tempfile::TempDir,
+}
+
+impl Files {
+    pub fn new(text: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let input = folder.path().join("input");
+        fs::write(&input, text).unwrap();
+        Self { input, folder }
+    }
+
+    pub fn time(&self, command: &mut Command, expected: &str) -> Sample {
+        let output = self.folder.path().join("output");
+        command
+            .arg(&self.input)
+            .stdout(File::create(&output).unwrap());
+        let start = Instant::now();
+        assert!(command.status().unwrap().success());
+        let wall = start.elapsed();
+        assert!(fs::read_to_string(&output).unwrap() == expected);
+        fs::remove_file(&output).unwrap();
+        Sample::new(wall, wall, 1)
+    }
 }

@@ -1,9 +1,7 @@
 //! The ratios that have targets.
 
 use std::fmt::Write as _;
-use std::fs::{self, File};
 use std::process::Command;
-use std::time::Instant;
 
 use fastrand::Rng;
 use grundy::internal::answer_rows;
@@ -11,7 +9,7 @@ use grundy::{Action, Kernel, Oracle, Query, Rectoggle};
 use prost::Message;
 
 use crate::load::{self, Rig};
-use crate::measure::{Comparison, Sample, compare, in_process, median, thrice};
+use crate::measure::{Comparison, Files, Sample, compare, in_process, median, thrice};
 use crate::report::{Table, rate, time};
 use crate::support::messages::{self, Exchange, pb};
 use crate::support::process::grundy;
@@ -67,6 +65,12 @@ pub fn others(rig: &Rig) -> String {
             "A duel in a row batch of 4,096",
             prost,
             rows(several(4096, work::duel_rows)),
+            "1.4, 1.0",
+        ),
+        (
+            "The same as a `game`, which has no shortcut",
+            prost,
+            rows(several(4096, work::game_rows)),
             "1.4, 1.0",
         ),
         (
@@ -204,33 +208,35 @@ fn solve() -> Comparison {
         writeln!(input, "{a} {b}").unwrap();
         writeln!(expected, "{}", reference::product(a, b)).unwrap();
     }
-    let folder = tempfile::tempdir().unwrap();
-    let (path, output) = (folder.path().join("input"), folder.path().join("output"));
-    fs::write(&path, input).unwrap();
-    let run = |command: &mut Command, expected: &str| {
-        command.arg(&path).stdout(File::create(&output).unwrap());
-        let start = Instant::now();
-        assert!(command.status().unwrap().success());
-        let wall = start.elapsed();
-        assert!(fs::read_to_string(&output).unwrap() == expected);
-        fs::remove_file(&output).unwrap();
-        Sample::new(wall, wall, 1)
-    };
-    let words = format!("2000001 {}\n", path.display());
+    let files = Files::new(&input);
+    let words = format!("2000001 {}\n", files.input.display());
     compare(
-        || run(&mut grundy(&["solve", "nim-product"]), &expected),
-        || run(Command::new("wc").env("LC_ALL", "C").arg("-w"), &words),
+        || files.time(&mut grundy(&["solve", "nim-product"]), &expected),
+        || files.time(Command::new("wc").env("LC_ALL", "C").arg("-w"), &words),
     )
 }
 
 fn moves() -> Comparison {
     let boards = work::judge_boards(&mut Rng::with_seed(1), 256, 200);
-    compare(evaluations(&boards, true), evaluations(&boards, false))
+    compare(
+        evaluations(&oracle(true), &boards),
+        evaluations(&oracle(false), &boards),
+    )
+}
+
+pub fn oracle(with_moves: bool) -> Oracle {
+    Oracle::default().with_moves(with_moves)
 }
 
 /// Times the boards as rows in process, once their values and moves have passed the reference.
-pub fn evaluations(boards: &[Rectoggle], with_moves: bool) -> impl Fn() -> Sample + use<> {
-    let oracle = Oracle::default().with_moves(with_moves);
+pub fn evaluations(oracle: &Oracle, boards: &[Rectoggle]) -> impl Fn() -> Sample + use<> {
+    let oracle = oracle.clone();
+    let with_moves = oracle
+        .evaluate(&Query::digits_duel(1))
+        .evaluation()
+        .unwrap()
+        .best_move
+        .is_some();
     let queries: Vec<Query> = boards.iter().cloned().map(Into::into).collect();
     let expected = oracle.evaluate_batch(&queries);
     for (board, answer) in boards.iter().zip(&expected) {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use grundy::Rectoggle;
 
-use crate::support::messages::{self, Exchange};
+use crate::support::messages::{self, Exchange, pb};
 use crate::support::random;
 
 /// Enough different batches that neither a cache nor the branch predictor can learn them.
@@ -41,4 +41,14 @@ pub fn duel_rows(rng: &mut Rng, count: usize) -> Exchange {
 
 pub fn board_rows(rng: &mut Rng, count: usize) -> Exchange {
     messages::rows(1, judge_boards(rng, count, 200).iter().map(messages::board))
+}
+
+pub fn game_rows(rng: &mut Rng, count: usize) -> Exchange {
+    let row = |n| {
+        let kind = Some(pb::game::Kind::DigitsDuel(pb::DigitsDuel { n }));
+        let (mut query, answer) = messages::duel(n);
+        query.kind = Some(pb::query::Kind::Game(pb::Game { kind }));
+        (query, answer)
+    };
+    messages::rows(1, (0..count).map(|_| row(rng.u64(..500_000))))
 }

@@ -9,7 +9,7 @@ mod rows;
 use bytes::Bytes;
 use prost::Message;
 
-pub use self::piece::{Batch, Fault, Piece, Tally};
+pub use self::piece::{Batch, Fault, Part, Piece, Tally};
 use crate::Refusal;
 use crate::wire::{Limits, proto as pb};
 
@@ -24,7 +24,7 @@ impl Shape {
     pub fn plan(self, message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
         match self {
             Self::Rows => rows::plan(message, limits),
-            Self::Columns => columns::plan(message),
+            Self::Columns => columns::plan(message, limits),
         }
     }
 

@@ -2,26 +2,36 @@
 
 use crate::oracle::Cost;
 use crate::oracle::query::Kind;
-use crate::wire::Malformed;
+use crate::wire::{Envelope, Malformed};
 use crate::{Oracle, Refusal};
 
 /// A piece ends before it passes this, unless it is one query.
 pub const PIECE: Cost = Cost {
     nanos: 1_000_000,
     reply: 128 << 10,
-    scratch: 0,
+    ..Cost::UNLIMITED
+};
+/// Lists of moves are far shorter than their bound, so a piece that has them may reach this.
+pub const LISTING_PIECE: Cost = Cost {
+    reply: 1 << 20,
+    ..PIECE
 };
 
 /// Consecutive queries, which any thread can answer.
 pub trait Piece: Send + Sync {
-    /// Appends this piece's part of the response to `out`.
-    fn answer(&self, oracle: &Oracle, out: &mut Vec<u8>) -> Result<Tally, Fault>;
+    fn answer(&self, oracle: &Oracle) -> Result<Part, Fault>;
 }
 
-/// A request that is within the limits, cut into pieces. Its response is its head followed by
-/// the output of each piece, in order.
+/// A piece's share of each section of the response.
+pub struct Part {
+    pub sections: Vec<Vec<u8>>,
+    pub tally: Tally,
+}
+
+/// A request that is within the limits, cut into pieces.
 pub struct Batch {
-    pub head: Vec<u8>,
+    id: u64,
+    envelope: Envelope,
     pub pieces: Vec<Box<dyn Piece>>,
     pub queries: u64,
     /// Roughly how long all pieces take on one core.
@@ -31,9 +41,10 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub(super) fn new(head: Vec<u8>) -> Self {
+    pub(super) fn new(id: u64, envelope: Envelope) -> Self {
         Self {
-            head,
+            id,
+            envelope,
             pieces: Vec::new(),
             queries: 0,
             nanos: 0,
@@ -44,18 +55,37 @@ impl Batch {
     pub(super) fn push(&mut self, piece: impl Piece + 'static, queries: u64, cost: Cost) {
         self.pieces.push(Box::new(piece));
         self.queries += queries;
-        self.nanos += cost.nanos;
-        self.memory += cost.reply + cost.scratch;
+        self.nanos = self.nanos.saturating_add(cost.nanos);
+        self.memory = (self.memory).saturating_add(cost.reply.saturating_add(cost.scratch));
     }
 
-    /// Appends the whole response to `out`, on this thread.
-    pub fn answer(&self, oracle: &Oracle, out: &mut Vec<u8>) -> Result<Tally, Fault> {
-        let mut tally = Tally::default();
-        out.extend_from_slice(&self.head);
-        for piece in &self.pieces {
-            tally += piece.answer(oracle, out)?;
+    /// Answers every piece on this thread.
+    pub fn answer(&self, oracle: &Oracle) -> Result<Vec<Part>, Fault> {
+        self.pieces
+            .iter()
+            .map(|piece| piece.answer(oracle))
+            .collect()
+    }
+
+    /// The response in chunks, from the part of each piece.
+    pub fn assemble(&self, mut parts: Vec<Part>) -> Vec<Vec<u8>> {
+        let len = |section: usize| parts.iter().map(|part| part.sections[section].len()).sum();
+        let lens: Vec<usize> = (0..self.envelope.sections()).map(len).collect();
+        let mut chunks = Vec::new();
+        for (section, header) in self
+            .envelope
+            .headers(self.id, &lens)
+            .into_iter()
+            .enumerate()
+        {
+            chunks.push(header);
+            chunks.extend(
+                parts
+                    .iter_mut()
+                    .map(|part| std::mem::take(&mut part.sections[section])),
+            );
         }
-        Ok(tally)
+        chunks
     }
 }
 

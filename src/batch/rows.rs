@@ -1,42 +1,49 @@
 //! Row batches. A piece is a run of the request's bytes, whose queries are built one at a time.
 
 use bytes::Bytes;
-use prost::Message;
 
-use super::piece::{Batch, Fault, PIECE, Piece, Tally};
-use crate::games::GameKind;
-use crate::oracle::Cost;
+use super::piece::{Batch, Fault, LISTING_PIECE, PIECE, Part, Piece, Tally};
+use crate::games::{Bound, GameKind};
 use crate::oracle::query::Kind;
+use crate::oracle::{Cost, Wants};
 use crate::wire::rows::{self, Item};
-use crate::wire::{Limits, MAX_ANSWER_BYTES, Malformed, Size, proto as pb};
+use crate::wire::{Envelope, Limits, MAX_ANSWER_BYTES, Malformed, Size};
 use crate::{Answer, Oracle, Query};
 
-/// Most answers are far below their bound, so a count ends a piece and its reply does not.
+/// Most answers are far below their bound, so a count ends a piece before its reply does.
 const PIECE_QUERIES: u64 = 2048;
 
 struct Run {
     fields: Bytes,
-    with_moves: bool,
+    wants: Wants,
 }
 
 pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
     let options = rows::options(&message)?;
-    let (batch_id, with_moves) = (options.batch_id, options.with_moves);
-    let head = pb::EvaluateResponse {
-        batch_id,
-        ..Default::default()
-    };
-    let mut batch = Batch::new(head.encode_to_vec());
+    let (batch_id, wants) = (options.batch_id, Wants::of(&options));
+    let mut batch = Batch::new(batch_id, Envelope::Rows);
     let mut cut = |range, queries, cost| {
         let fields = message.slice(range);
-        batch.push(Run { fields, with_moves }, queries, cost);
+        batch.push(Run { fields, wants }, queries, cost);
     };
 
-    let (mut start, mut queries, mut cost, mut parts) = (0, 0, Cost::default(), 0);
+    let mut size = Size {
+        bytes: message.len() as u64,
+        ..Size::EMPTY
+    };
+    let (mut start, mut queries, mut cost) = (0, 0, Cost::default());
     rows::for_each_query(&message, |query, end| {
-        let (own_cost, own_parts) = estimate(query, with_moves)?;
-        (queries, cost, parts) = (queries + 1, cost.plus(1, own_cost), parts + own_parts);
-        if queries == PIECE_QUERIES || cost.nanos >= PIECE.nanos {
+        let (reading, parts) = estimate(query, wants.best_move)?;
+        let census = wants.row_cost(query.len(), || census_bound(query));
+        size.queries += 1;
+        size.parts += parts;
+        size.listed_bytes = size.listed_bytes.saturating_add(census.reply);
+
+        (queries, cost) = (queries + 1, cost.plus(1, reading.and(census)));
+        if queries == PIECE_QUERIES
+            || cost.nanos >= PIECE.nanos
+            || cost.reply >= LISTING_PIECE.reply
+        {
             cut(start..end, queries, cost);
             (start, queries, cost) = (end, 0, Cost::default());
         }
@@ -45,18 +52,21 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
     if queries > 0 {
         cut(start..message.len(), queries, cost);
     }
-    let size = Size {
-        bytes: message.len() as u64,
-        queries: batch.queries,
-        parts,
-    };
     match limits.check(size) {
         Ok(()) => Ok(batch),
         Err(refusal) => Err(Fault::Refused { batch_id, refusal }),
     }
 }
 
-/// An encoded query's cost, and its parts.
+/// A query that cannot be built has no moves, and its fault shows when it is answered.
+fn census_bound(query: &[u8]) -> Bound {
+    match rows::decode_query(query).map(Query::from_message) {
+        Ok(Ok(query)) => query.census_bound(),
+        _ => Bound::default(),
+    }
+}
+
+/// An encoded query's cost without a census, and its parts.
 #[inline]
 fn estimate(query: &[u8], with_moves: bool) -> Result<(Cost, u64), Malformed> {
     let (mut nanos, mut all_parts) = (0, 0);
@@ -72,6 +82,7 @@ fn estimate(query: &[u8], with_moves: bool) -> Result<(Cost, u64), Malformed> {
     let bytes = query.len() as u64;
     let cost = Cost {
         nanos: nanos + 100 * (1 + all_parts) + 3 * bytes,
+        request: bytes,
         reply: MAX_ANSWER_BYTES as u64,
         // A byte on the wire becomes at most 8 in a list and 5 in a search for repeats or a move.
         scratch: 300 * all_parts + 13 * bytes,
@@ -80,12 +91,12 @@ fn estimate(query: &[u8], with_moves: bool) -> Result<(Cost, u64), Malformed> {
 }
 
 impl Piece for Run {
-    fn answer(&self, oracle: &Oracle, out: &mut Vec<u8>) -> Result<Tally, Fault> {
-        let (mut oracle, mut tally) = (oracle.rows(), Tally::default());
-        oracle.with_moves = self.with_moves;
+    fn answer(&self, oracle: &Oracle) -> Result<Part, Fault> {
+        let (oracle, is_plain) = (oracle.rows(self.wants), self.wants == Wants::default());
+        let (mut out, mut tally) = (Vec::new(), Tally::default());
         rows::for_each_query(&self.fields, |query, _| {
-            if let Some(n) = rows::plain_duel(query).filter(|_| !self.with_moves) {
-                rows::put_value(oracle.duel_value(n), out);
+            if let Some(n) = rows::plain_duel(query).filter(|_| is_plain) {
+                rows::put_value(oracle.duel_value(n), &mut out);
                 tally.count(Kind::Game(GameKind::DigitsDuel), 1);
                 return Ok(());
             }
@@ -98,9 +109,10 @@ impl Piece for Run {
                 Some(kind) => tally.count(kind, 1),
                 None => tally.refused += 1,
             }
-            rows::put_answer(answer, out);
+            rows::put_answer(answer, &mut out);
             Ok(())
         })?;
-        Ok(tally)
+        let sections = vec![out];
+        Ok(Part { sections, tally })
     }
 }

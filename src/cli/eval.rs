@@ -6,6 +6,7 @@ use super::backend::{Backend, BackendArgs, Pending};
 use super::input::Text;
 use super::input::json::{Asked, Queries};
 use super::{Failure, pipeline};
+use crate::oracle::Wants;
 use crate::{Answer, Query};
 
 #[derive(Args)]
@@ -20,12 +21,31 @@ pub struct Eval {
     /// input]
     file: Option<PathBuf>,
 
+    #[command(flatten)]
+    moves: MoveFlags,
+
+    #[command(flatten)]
+    backend: BackendArgs,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct MoveFlags {
     /// Add a best move to each evaluation
     #[arg(long)]
     moves: bool,
 
-    #[command(flatten)]
-    backend: BackendArgs,
+    /// Count the winning moves of each position, and list at most N of them
+    #[arg(long, value_name = "N")]
+    max_winning_moves: Option<u32>,
+}
+
+impl MoveFlags {
+    pub fn wants(self) -> Wants {
+        Wants {
+            best_move: self.moves,
+            winning_moves: self.max_winning_moves,
+        }
+    }
 }
 
 impl Eval {
@@ -34,7 +54,7 @@ impl Eval {
         let (text, _progress) = Text::open(self.file.as_deref())?;
         let (mut total, mut refused, mut first) = (0, 0, None);
         pipeline::run(
-            Queries::new(text, self.moves),
+            Queries::new(text, self.moves.wants()),
             move |batch| start(&backend, batch),
             |runs, out| {
                 for pending in runs {
@@ -60,19 +80,19 @@ impl Eval {
     }
 }
 
-/// Starts each run of queries that agree on whether they want moves.
-fn start(backend: &Backend, batch: Vec<Asked>) -> Vec<Pending<Answer>> {
+/// Starts each run of queries that agree on which moves they want.
+fn start(backend: &Backend, batch: Vec<Asked>) -> Vec<Pending<Vec<Answer>>> {
     let (mut runs, mut batch) = (Vec::new(), batch.into_iter().peekable());
-    while let Some(with_moves) = batch.peek().map(|asked| asked.with_moves) {
+    while let Some(wants) = batch.peek().map(|asked| asked.wants) {
         // A message that makes no query is refused here, and keeps its place.
         let (mut queries, mut refused) = (Vec::new(), Vec::new());
-        while let Some(asked) = batch.next_if(|asked| asked.with_moves == with_moves) {
+        while let Some(asked) = batch.next_if(|asked| asked.wants == wants) {
             match Query::from_message(asked.query) {
                 Ok(query) => queries.push(query),
                 Err(refusal) => refused.push((queries.len() + refused.len(), refusal)),
             }
         }
-        let pending = backend.answers(queries, with_moves);
+        let pending = backend.answers(queries, wants);
         runs.push(Box::new(move || {
             let (mut answers, mut all) = (pending()?.into_iter(), Vec::new());
             for (place, refusal) in refused {
@@ -81,7 +101,7 @@ fn start(backend: &Backend, batch: Vec<Asked>) -> Vec<Pending<Answer>> {
             }
             all.extend(answers);
             Ok(all)
-        }) as Pending<Answer>);
+        }) as Pending<Vec<Answer>>);
     }
     runs
 }

@@ -56,6 +56,6 @@ fn hint(error: &ClientError) -> &'static str {
             "; start one with `grundy serve`, or check the address and TLS flags"
         }
         ClientErrorKind::Unauthenticated => "; give one with --token-file",
-        ClientErrorKind::Settings | ClientErrorKind::Failed => "",
+        _ => "",
     }
 }

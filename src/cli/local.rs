@@ -17,12 +17,17 @@ pub struct Local {
     /// The nim-product kernel: avx2, clmul or portable [default: the fastest that this CPU runs]
     #[arg(long, env = "GRUNDY_KERNEL", value_name = "NAME", value_parser = kernel)]
     kernel: Option<Kernel>,
+
+    /// The most steps, of about a nanosecond each, that one query may take
+    #[arg(long, env = "GRUNDY_MAX_WORK", value_name = "STEPS", default_value_t = Oracle::DEFAULT_WORK_LIMIT)]
+    max_work: u64,
 }
 
 impl Local {
     pub fn oracle(&self) -> Result<Oracle, TableError> {
         let table = open(self.tables.as_deref())?;
-        Ok(Oracle::new(table).with_kernel(self.kernel.unwrap_or_default()))
+        let oracle = Oracle::new(table).with_kernel(self.kernel.unwrap_or_default());
+        Ok(oracle.with_work_limit(self.max_work))
     }
 
     /// Settles on the file that is there now, so that losing it later is an error.

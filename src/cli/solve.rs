@@ -2,13 +2,14 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::backend::{self, Backend, BackendArgs};
+use super::backend::{self, Backend, BackendArgs, Pending};
 use super::draw::Screen;
 use super::input::counted::Counted;
 use super::input::rectoggle::{Case, Cases};
 use super::input::{Text, error_at};
 use super::{Failure, pipeline};
-use crate::{Evaluation, Game, Query};
+use crate::oracle::Wants;
+use crate::{Answer, ClientErrorKind, Evaluation, Game};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -26,7 +27,7 @@ pub struct Solve {
     /// The judge's input [default: standard input]
     file: Option<PathBuf>,
 
-    /// Follow each answer with the value and the best move, and draw the board
+    /// Follow each answer with the value, the best move and how many moves win, and draw the board
     #[arg(long)]
     explain: bool,
 
@@ -57,21 +58,21 @@ impl Solve {
     }
 }
 
-fn duel_winner(value: u64) -> &'static str {
-    if value == 0 {
-        "the greatest\n"
-    } else {
+fn duel_winner(first_wins: bool) -> &'static str {
+    if first_wins {
         "mastermei\n"
+    } else {
+        "the greatest\n"
     }
 }
 
 fn duels(text: Text, backend: Backend) -> Result<(), Failure> {
     pipeline::run(
         Counted::<1>::new(text)?,
-        move |batch| backend.duel_values(batch.into_flattened()),
+        move |batch| backend.duel_winners(batch.into_flattened()),
         |pending, out| {
-            for value in pending()? {
-                out.extend_from_slice(duel_winner(value).as_bytes());
+            for first_wins in pending()?.iter() {
+                out.extend_from_slice(duel_winner(first_wins).as_bytes());
             }
             Ok(())
         },
@@ -82,13 +83,13 @@ fn explained_duels(text: Text, backend: Backend) -> Result<(), Failure> {
     pipeline::run(
         Counted::<1>::new(text)?,
         move |batch| {
-            let queries = batch.iter().map(|&[n]| Query::digits_duel(n));
-            (backend.answers(queries.collect(), true), batch)
+            let games = batch.iter().map(|&[n]| Game::DigitsDuel(n));
+            (explanations(&backend, games.collect()), batch)
         },
         |(pending, batch), out| {
             for (answer, [n]) in pending()?.iter().zip(batch) {
                 let evaluation = backend::evaluation(answer)?;
-                out.extend_from_slice(duel_winner(evaluation.grundy).as_bytes());
+                out.extend_from_slice(duel_winner(evaluation.grundy != 0).as_bytes());
                 out.extend_from_slice(explain(&Game::DigitsDuel(n), evaluation).as_bytes());
             }
             Ok(())
@@ -101,8 +102,11 @@ fn boards(text: Text, backend: Backend, explained: bool) -> Result<(), Failure> 
     pipeline::run(
         Cases(text),
         move |batch| {
-            let queries = batch.iter().map(|case| case.board.clone().into());
-            (backend.answers(queries.collect(), explained), batch)
+            let games = batch.iter().map(|case| case.board.clone().into()).collect();
+            match explained {
+                true => (explanations(&backend, games), batch),
+                false => (backend.games(games, Wants::default()), batch),
+            }
         },
         |(pending, batch), out| {
             for (answer, Case { line, board }) in pending()?.iter().zip(batch) {
@@ -140,6 +144,33 @@ fn products(text: Text, backend: Backend, explained: bool) -> Result<(), Failure
     )
 }
 
+/// Each game's best move, and its count of winning moves where that can be had.
+fn explanations(backend: &Backend, games: Vec<Game>) -> Pending<Vec<Answer>> {
+    let counted = Wants {
+        best_move: true,
+        winning_moves: Some(0),
+    };
+    let (pending, backend) = (backend.games(games.clone(), counted), backend.clone());
+    Box::new(move || {
+        let counted = match pending() {
+            Ok(answers) if answers.iter().all(|answer| answer.value().is_ok()) => {
+                return Ok(answers);
+            }
+            Err(Failure::Client(error)) if error.kind() == ClientErrorKind::Unsupported => {
+                Vec::new()
+            }
+            answers => answers?,
+        };
+        let mut answers = backend.games(games, Wants::BEST_MOVE)()?;
+        for (answer, counted) in answers.iter_mut().zip(counted) {
+            if counted.value().is_ok() {
+                *answer = counted;
+            }
+        }
+        Ok(answers)
+    })
+}
+
 fn explain(game: &Game, evaluation: &Evaluation) -> String {
     let value = evaluation.grundy;
     let winner = if value == 0 { "second" } else { "first" };
@@ -148,5 +179,11 @@ fn explain(game: &Game, evaluation: &Evaluation) -> String {
         Some(best) if value == 0 => format!("Every move loses. The smallest: {best}"),
         Some(best) => format!("Best move: {best}"),
     };
-    format!("  The value is {value}, so the {winner} player wins.\n  {advice}.\n")
+    let count = match evaluation.winning_move_count {
+        _ if value == 0 => String::new(),
+        None => " The winning moves were not counted.".to_owned(),
+        Some(1) => " There is 1 winning move.".to_owned(),
+        Some(count) => format!(" There are {count} winning moves."),
+    };
+    format!("  The value is {value}, so the {winner} player wins.{count}\n  {advice}.\n")
 }

@@ -10,6 +10,7 @@ use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity
 use super::Client;
 use super::error::{ClientError, ClientErrorKind, root_cause};
 use super::link::{CONNECT_TIMEOUT, Link};
+use crate::oracle::Wants;
 use crate::wire::proto::oracle_client::OracleClient;
 use crate::wire::{Address, Limits, MAX_FRAME_BYTES};
 
@@ -109,7 +110,8 @@ impl ClientBuilder {
     /// Connects, and asks the server for its limits. This does not wait for a server to appear.
     pub async fn connect(self) -> Result<Client, ClientError> {
         let authorization = self.token.as_deref().map(bearer).transpose()?;
-        let mut stub = OracleClient::new(self.channel().await?);
+        // One query's list of moves can be far longer than a batch is meant to be.
+        let mut stub = OracleClient::new(self.channel().await?).max_decoding_message_size(1 << 31);
         if let Some(compression) = self.compression {
             let encoding = match compression {
                 Compression::Gzip => CompressionEncoding::Gzip,
@@ -123,11 +125,12 @@ impl ClientBuilder {
             authorization,
             retry_for: self.retry_for,
             limits: Limits::DEFAULT,
+            is_first_release: false,
         };
         link.learn_limits().await?;
         Ok(Client {
             link: Arc::new(link),
-            with_moves: false,
+            wants: Wants::default(),
         })
     }
 

@@ -1,12 +1,15 @@
 use std::error::Error;
 
-/// A server could not be asked. A refused query is not an error: it is an
+use crate::Refusal;
+
+/// A server could not be asked, or refused some columns. A refused row is not an error: it is an
 /// [`Answer`](crate::Answer).
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct ClientError {
     kind: ClientErrorKind,
     message: String,
+    refusal: Option<Refusal>,
 }
 
 /// The kinds of [`ClientError`].
@@ -21,6 +24,10 @@ pub enum ClientErrorKind {
     Unauthenticated,
     /// The server answered, but not with answers.
     Failed,
+    /// The server is of a release that lacks what was asked for.
+    Unsupported,
+    /// Some columns have no answer. [`ClientError::refusal`] says why.
+    Refused,
 }
 
 impl ClientError {
@@ -29,8 +36,17 @@ impl ClientError {
         self.kind
     }
 
+    /// The refusal that an [`Oracle`](crate::Oracle) would have given for the same columns.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.refusal.as_ref()
+    }
+
     pub(super) fn new(kind: ClientErrorKind, message: String) -> Self {
-        Self { kind, message }
+        Self {
+            kind,
+            message,
+            refusal: None,
+        }
     }
 
     pub(super) fn unreachable(address: &str, cause: &str) -> Self {
@@ -40,6 +56,16 @@ impl ClientError {
 
     pub(crate) fn stopped(task: tokio::task::JoinError) -> Self {
         Self::new(ClientErrorKind::Failed, format!("the call stopped: {task}"))
+    }
+}
+
+impl From<Refusal> for ClientError {
+    fn from(refusal: Refusal) -> Self {
+        Self {
+            kind: ClientErrorKind::Refused,
+            message: refusal.to_string(),
+            refusal: Some(refusal),
+        }
     }
 }
 

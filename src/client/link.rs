@@ -12,6 +12,7 @@ use tonic::{Code, Request, Response, Status};
 use super::error::{ClientError, ClientErrorKind, root_cause};
 use super::packer::Row;
 use crate::Answer;
+use crate::oracle::Wants;
 use crate::wire::Limits;
 use crate::wire::proto::{self as pb, oracle_client::OracleClient};
 
@@ -28,6 +29,8 @@ pub struct Link {
     pub authorization: Option<AsciiMetadataValue>,
     pub retry_for: Duration,
     pub limits: Limits,
+    /// Whether the server is of the first release, whose columns have only values.
+    pub is_first_release: bool,
 }
 
 impl Link {
@@ -42,20 +45,21 @@ impl Link {
             request_bytes: info.max_request_bytes,
             batch_queries: info.max_batch_queries,
             batch_parts: info.max_batch_parts,
+            reply_bytes: Some(info.max_reply_bytes)
+                .filter(|&most| most > 0)
+                .unwrap_or(u64::MAX),
         };
+        self.is_first_release = info.max_reply_bytes == 0;
         Ok(())
     }
 
-    pub async fn evaluate(
-        &self,
-        rows: Vec<Row>,
-        with_moves: bool,
-    ) -> Result<Vec<Answer>, ClientError> {
+    pub async fn evaluate(&self, rows: Vec<Row>, wants: Wants) -> Result<Vec<Answer>, ClientError> {
         let call = self.retry(self.retry_for, |mut stub| {
             let request = self.request(pb::EvaluateRequest {
                 batch_id: 0,
                 queries: rows.iter().map(|row| row.message.clone()).collect(),
-                with_moves,
+                with_moves: wants.best_move,
+                max_winning_moves: wants.winning_moves,
             });
             async move { stub.evaluate(request).await }
         });
@@ -70,7 +74,43 @@ impl Link {
             Some(answer)
         };
         let answers: Option<_> = answers.into_iter().zip(rows).map(read).collect();
-        answers.ok_or_else(|| self.failed("it sent an answer that this client cannot read"))
+        let answers: Vec<_> = answers.ok_or_else(|| self.unreadable())?;
+        let is_uncounted =
+            |answer: &Answer| (answer.evaluation()).is_some_and(|e| e.winning_move_count.is_none());
+        if wants.winning_moves.is_some() && answers.iter().any(is_uncounted) {
+            return Err(self.unsupported("counts and lists of winning moves"));
+        }
+        Ok(answers)
+    }
+
+    /// Sends one batch of columns, as a stream of its own.
+    pub async fn evaluate_columns(
+        &self,
+        request: pb::EvaluateColumnsRequest,
+    ) -> Result<pb::evaluate_columns_response::Kind, ClientError> {
+        let call = self.retry(self.retry_for, |mut stub| {
+            let request = self.request(futures_util::stream::iter([request.clone()]));
+            async move {
+                let mut responses = stub.evaluate_columns(request).await?.into_inner();
+                let response = responses.message().await?;
+                // Leaving before the status would reset the stream, which proxies count.
+                let _ = responses.message().await;
+                (response.map(Response::new)).ok_or_else(|| Status::unknown("it sent no response"))
+            }
+        });
+        call.await?.kind.ok_or_else(|| self.unreadable())
+    }
+
+    pub fn unreadable(&self) -> ClientError {
+        self.failed("it sent an answer that this client cannot read")
+    }
+
+    pub fn unsupported(&self, what: &str) -> ClientError {
+        let message = format!(
+            "the server at {} is too old for {what}; upgrade it",
+            self.address
+        );
+        ClientError::new(ClientErrorKind::Unsupported, message)
     }
 
     fn request<T>(&self, message: T) -> Request<T> {

@@ -25,7 +25,11 @@ impl Wrapped {
         let Answer::Evaluation(evaluation) = answer else {
             return;
         };
-        if let Some(chosen) = &mut evaluation.best_move {
+        for chosen in evaluation
+            .best_move
+            .iter_mut()
+            .chain(&mut evaluation.winning_moves)
+        {
             chosen.game = None;
         }
         if self.checked_game != 0 {

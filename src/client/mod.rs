@@ -1,10 +1,11 @@
 //! A client that batches, pipelines and retries.
 //!
-//! Each batch is a unary call of its own. A proxy can then spread one run over all replicas, and
+//! Each batch is a call of its own. A proxy can then spread one run over all replicas, and
 //! a failed batch is simply sent again while its neighbours go on.
 
 mod answers;
 mod builder;
+mod columns;
 mod error;
 mod link;
 mod lone_heap;
@@ -20,6 +21,7 @@ pub use self::builder::{ClientBuilder, Compression};
 pub use self::error::{ClientError, ClientErrorKind};
 use self::link::Link;
 use self::packer::Parcel;
+use crate::oracle::Wants;
 use crate::{Answer, Query};
 
 const BATCHES_IN_FLIGHT: usize = 4;
@@ -41,7 +43,7 @@ const BATCHES_IN_FLIGHT: usize = 4;
 #[derive(Clone, Debug)]
 pub struct Client {
     link: Arc<Link>,
-    with_moves: bool,
+    wants: Wants,
 }
 
 impl Client {
@@ -58,8 +60,16 @@ impl Client {
 
     /// Sets whether evaluations include a [best move](crate::Evaluation::best_move).
     #[must_use]
-    pub fn with_moves(self, with_moves: bool) -> Self {
-        Self { with_moves, ..self }
+    pub fn with_moves(mut self, with_moves: bool) -> Self {
+        self.wants.best_move = with_moves;
+        self
+    }
+
+    /// With `Some(most)`, evaluations count every winning move and list at most that many.
+    #[must_use]
+    pub fn with_winning_moves(mut self, most: Option<u32>) -> Self {
+        self.wants.winning_moves = most;
+        self
     }
 
     /// Answers each query once, in order, in constant memory however many there are.
@@ -88,22 +98,25 @@ impl Client {
         &self,
         queries: S,
     ) -> impl Stream<Item = Result<Vec<Answer>, ClientError>> + use<S> {
-        let Self { link, with_moves } = self.clone();
-        let parcels = packer::pack(queries, link.limits);
+        let Self { link, wants } = self.clone();
+        let parcels = packer::pack(queries, wants, link.limits);
         let send = move |parcel| {
             let link = link.clone();
-            // As a task, a call reads its reply even while the caller is not asking for answers.
-            let task = AbortOnDropHandle::new(tokio::spawn(async move {
+            in_task(async move {
                 match parcel {
-                    Parcel::Batch(queries) => link.evaluate(queries, with_moves).await,
+                    Parcel::Batch(queries) => link.evaluate(queries, wants).await,
                     Parcel::Refused(refusal) => Ok(vec![Answer::Refusal(refusal)]),
                 }
-            }));
-            async {
-                task.await
-                    .unwrap_or_else(|stopped| Err(ClientError::stopped(stopped)))
-            }
+            })
         };
         parcels.map(send).buffered(BATCHES_IN_FLIGHT)
     }
+}
+
+/// As a task, a call reads its reply even while the caller is not asking for answers.
+fn in_task<T: Send + 'static>(
+    call: impl Future<Output = Result<T, ClientError>> + Send + 'static,
+) -> impl Future<Output = Result<T, ClientError>> {
+    let task = AbortOnDropHandle::new(tokio::spawn(call));
+    async { task.await.map_err(ClientError::stopped)? }
 }

@@ -3,15 +3,18 @@
 use std::task::Poll;
 
 use futures_util::{Stream, StreamExt, stream};
+use prost::Message;
 
 use super::lone_heap::{self, Wrapped};
-use crate::wire::{Limits, MAX_ANSWER_BYTES, Size, proto as pb};
+use crate::oracle::Wants;
+use crate::wire::{Limits, MAX_ANSWER_BYTES, Size, len_with_header, proto as pb};
 use crate::{Query, Refusal};
 
-/// Larger batches are no faster, and cost more to send again. The answers to this many queries
-/// fit the 4 MiB that tonic accepts.
+/// Larger batches are no faster, and cost more to send again.
 const BATCH_QUERIES: u64 = (1 << 20) / MAX_ANSWER_BYTES as u64;
-const BATCH_BYTES: u64 = 256 << 10;
+pub const BATCH_BYTES: u64 = 256 << 10;
+/// A bound that replies seldom come near.
+pub const BATCH_REPLY_BYTES: u64 = 4 << 20;
 
 pub enum Parcel {
     Batch(Vec<Row>),
@@ -23,26 +26,46 @@ pub enum Parcel {
 pub struct Row {
     pub message: pb::Query,
     pub wrapped: Option<Wrapped>,
-    parts: u64,
+    size: Size,
 }
 
 impl Row {
-    fn new(mut query: Query) -> Self {
+    fn new(mut query: Query, wants: Wants) -> Self {
+        let wrapped = lone_heap::wrap(&mut query);
+        let (parts, bound) = (
+            query.parts(),
+            wants.winning_moves.map(|_| query.census_bound()),
+        );
+        let message = query.into_message();
+        let len = message.encoded_len();
+        let size = Size {
+            bytes: len_with_header(len) as u64,
+            queries: 1,
+            parts,
+            listed_bytes: wants.row_cost(len, || bound.unwrap_or_default()).reply,
+        };
         Self {
-            wrapped: lone_heap::wrap(&mut query),
-            parts: query.parts(),
-            message: query.into_message(),
+            message,
+            wrapped,
+            size,
         }
     }
 }
 
 /// A batch ends when it is full, or when no further query is ready.
-pub fn pack(queries: impl Stream<Item = Query>, limits: Limits) -> impl Stream<Item = Parcel> {
-    let mut queries = Box::pin(queries.map(Row::new).fuse());
+pub fn pack(
+    queries: impl Stream<Item = Query>,
+    wants: Wants,
+    limits: Limits,
+) -> impl Stream<Item = Parcel> {
+    let mut queries = Box::pin(queries.map(move |query| Row::new(query, wants)).fuse());
     let mut left_over = None;
     stream::poll_fn(move |cx| {
         let (mut batch, mut size) = (Vec::new(), Size::EMPTY);
-        while size.queries < BATCH_QUERIES && size.bytes < BATCH_BYTES {
+        while size.queries < BATCH_QUERIES
+            && size.bytes < BATCH_BYTES
+            && size.listed_bytes < BATCH_REPLY_BYTES
+        {
             let next = match left_over.take() {
                 Some(query) => Poll::Ready(Some(query)),
                 None => queries.poll_next_unpin(cx),
@@ -53,7 +76,7 @@ pub fn pack(queries: impl Stream<Item = Query>, limits: Limits) -> impl Stream<I
                 Poll::Ready(None) => return Poll::Ready(None),
                 Poll::Pending => return Poll::Pending,
             };
-            size = size.with(&query.message, query.parts);
+            size = size.plus(query.size);
             match limits.check(size) {
                 Ok(()) => batch.push(query),
                 Err(refusal) if batch.is_empty() => {

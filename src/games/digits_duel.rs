@@ -1,7 +1,7 @@
 //! Digits Duel: of the numbers 2 to n + 1, a move removes some that share a divisor.
 
 use super::moves::{Action, Illegal};
-use super::{Position, Refusal, Rules};
+use super::{Bound, Census, Position, Refusal, Rules};
 use crate::nimber::{Field, Word};
 use crate::table::Sections;
 
@@ -20,6 +20,10 @@ impl Rules for Duel {
 
     fn parts(_: &u64) -> u64 {
         0
+    }
+
+    fn census_bound(_: &u64) -> Bound {
+        Bound::ONE_MOVE
     }
 
     fn words(&n: &u64, action: Action) -> String {
@@ -60,6 +64,15 @@ impl Position for Duel {
     fn least_move(&self) -> Option<Action> {
         (self.0 > 0).then_some(Action::Remove(1))
     }
+
+    fn census_steps(&self) -> u64 {
+        Bound::ONE_MOVE.steps
+    }
+
+    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
+        // That search finds a move to a higher value too.
+        (self.lowering_move(field, change)).map_or(Ok(()), |action| census.found(action))
+    }
 }
 
 impl Duel {
@@ -87,14 +100,10 @@ fn value(table: &Sections, n: u64) -> u64 {
 
 pub fn values<W: Word>(field: &Field, n: &[W], out: &mut [W]) {
     // With BMI2's shift, and unrolled, an entry takes a quarter less time.
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = field.kernel.avx2() {
-        return avx2.run(
-            #[inline(always)]
-            || unrolled(field.table, n, out),
-        );
-    }
-    unrolled(field.table, n, out);
+    field.kernel.vectorised(
+        #[inline(always)]
+        || unrolled(field.table, n, out),
+    );
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! The list of games, and the enums that are made from it.
 
 use super::moves::{Action, Illegal};
-use super::{Position, Refusal, Rules};
+use super::{Bound, Census, Position, Refusal, Rules};
 use crate::nimber::Field;
 
 /// Hands the list of games to another macro. Each has the name of its arm in the proto's `Game`.
@@ -77,6 +77,12 @@ macro_rules! enums {
                 }
             }
 
+            pub(crate) fn census_bound(&self) -> Bound {
+                match self {
+                    $(Self::$name(it) => <$rules>::census_bound(it),)*
+                }
+            }
+
             pub(crate) fn words(&self, action: Action) -> String {
                 match self {
                     $(Self::$name(it) => <$rules>::words(it, action),)*
@@ -107,6 +113,18 @@ macro_rules! enums {
             fn least_move(&self) -> Option<Action> {
                 match self {
                     $(Self::$name(it) => it.least_move(),)*
+                }
+            }
+
+            fn census_steps(&self) -> u64 {
+                match self {
+                    $(Self::$name(it) => it.census_steps(),)*
+                }
+            }
+
+            fn census(&self, field: &Field, change: u64, out: &mut Census) -> Result<(), Refusal> {
+                match self {
+                    $(Self::$name(it) => it.census(field, change, out),)*
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! The rules of each game: validation, values and moves.
 
+mod census;
 pub(crate) mod digits_duel;
 mod list;
 mod moves;
@@ -9,6 +10,7 @@ mod refusal;
 mod rules;
 mod sum;
 
+pub(crate) use census::{Bound, Census, LISTING_STEPS, Work};
 pub use list::Game;
 pub(crate) use list::GameKind;
 #[cfg(feature = "client")]
@@ -16,7 +18,7 @@ pub(crate) use list::with_games;
 #[cfg(feature = "client")]
 pub(crate) use moves::Illegal;
 pub use moves::{Action, Move};
-pub use rectoggle::{Rectangle, Rectoggle};
+pub use rectoggle::{GridShape, Rectangle, Rectoggle};
 pub use refusal::{Reason, Refusal};
 pub(crate) use rules::{Position, Rules};
 pub(crate) use sum::{Sum, Term};

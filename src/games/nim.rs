@@ -1,7 +1,7 @@
 //! A Nim heap: a move removes any number of tokens.
 
 use super::moves::{Action, Illegal};
-use super::{Position, Refusal, Rules};
+use super::{Bound, Census, Position, Refusal, Rules};
 use crate::nimber::Field;
 
 pub struct Nim(pub u64);
@@ -19,6 +19,10 @@ impl Rules for Nim {
 
     fn parts(_: &u64) -> u64 {
         0
+    }
+
+    fn census_bound(_: &u64) -> Bound {
+        Bound::ONE_MOVE
     }
 
     fn words(_: &u64, action: Action) -> String {
@@ -43,5 +47,14 @@ impl Position for Nim {
 
     fn least_move(&self) -> Option<Action> {
         (self.0 > 0).then_some(Action::Remove(1))
+    }
+
+    fn census_steps(&self) -> u64 {
+        Bound::ONE_MOVE.steps
+    }
+
+    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
+        // No move raises a heap.
+        (self.lowering_move(field, change)).map_or(Ok(()), |action| census.found(action))
     }
 }

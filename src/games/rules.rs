@@ -1,7 +1,7 @@
 //! What a game must provide.
 
-use super::Refusal;
 use super::moves::{Action, Illegal};
+use super::{Bound, Census, Refusal};
 use crate::nimber::Field;
 
 /// What can be said of a game before it is validated.
@@ -23,6 +23,9 @@ pub trait Rules {
     /// How many items it has that take little room on the wire and much in memory.
     fn parts(setup: &Self::Setup) -> u64;
 
+    /// For planning. It must not take longer than reading the game does.
+    fn census_bound(setup: &Self::Setup) -> Bound;
+
     /// A legal move, as an instruction to a person.
     fn words(setup: &Self::Setup, action: Action) -> String;
 }
@@ -39,4 +42,10 @@ pub trait Position {
 
     /// A move that changes least, if the game is not over.
     fn least_move(&self) -> Option<Action>;
+
+    /// The steps of [`Self::census`] that are known before it starts. It spends any others itself.
+    fn census_steps(&self) -> u64;
+
+    /// Finds every move that is worth `change`, which is not 0. Such a move may raise the value.
+    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal>;
 }

@@ -1,7 +1,7 @@
 //! Several games side by side, of which a move changes one.
 
-use super::Position;
-use super::moves::{Illegal, Move};
+use super::moves::{Action, Illegal, Move};
+use super::{Census, Position, Refusal};
 use crate::nimber::Field;
 
 /// A position with its value.
@@ -14,6 +14,11 @@ impl<P: Position> Term<P> {
     #[inline]
     pub fn new(field: &Field, position: P) -> Self {
         let value = position.value(field);
+        Self { position, value }
+    }
+
+    /// For a value that was found together with others.
+    pub fn valued(position: P, value: u64) -> Self {
         Self { position, value }
     }
 }
@@ -49,8 +54,25 @@ impl<'a, P: Position> Sum<'a, P> {
                 sum if term.value ^ sum < term.value => term.position.lowering_move(field, sum),
                 _ => None,
             }?;
-            let game = (!self.lone).then_some(index);
-            Some(Move { action, game })
+            Some(self.move_in(index, action))
+        })
+    }
+
+    pub fn move_in(&self, index: u32, action: Action) -> Move {
+        let game = (!self.lone).then_some(index);
+        Move { action, game }
+    }
+
+    /// Finds every move to value 0.
+    pub fn census(&self, field: &Field, census: &mut Census) -> Result<(), Refusal> {
+        if self.value == 0 {
+            return Ok(());
+        }
+        let steps = self.terms.iter().map(|term| term.position.census_steps());
+        census.work.spend(steps.fold(0, u64::saturating_add))?;
+        (0..).zip(self.terms).try_for_each(|(index, term)| {
+            census.game = index;
+            term.position.census(field, self.value, census)
         })
     }
 

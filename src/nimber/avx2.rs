@@ -29,10 +29,10 @@ impl Avx2 {
     }
 
     /// Runs `work`. What is inlined into it is compiled with these instructions.
-    pub fn run(self, work: impl FnOnce()) {
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,bmi2")]
-        fn enabled(work: impl FnOnce()) {
-            work();
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
         }
         // SAFETY: `detect`, the only source of `self`, found both.
         unsafe { enabled(work) }

@@ -3,7 +3,7 @@
 //! The search ends because the field's laws hold, so it computes with the embedded table and
 //! never with a file, which could hold anything.
 
-use super::value::FIELD;
+use super::field::FIELD;
 
 /// Finds `a` with top bit `i` and `b` with top bit `j` whose nim product is `target`.
 ///

@@ -1,6 +1,16 @@
+use std::sync::LazyLock;
+
 use super::kernel::{Backend, Kernel};
 use super::{Word, portable};
-use crate::table::Sections;
+use crate::table::{Sections, Table};
+
+/// What a division counts towards the work limit.
+pub const DIVISION_STEPS: u64 = 32;
+
+pub(super) static FIELD: LazyLock<Field<'static>> = LazyLock::new(|| Field {
+    table: Table::embedded_sections(),
+    kernel: Kernel::default(),
+});
 
 /// Arithmetic on 64-bit nimbers, from one table with one kernel.
 #[derive(Clone, Copy)]
@@ -10,6 +20,10 @@ pub struct Field<'a> {
 }
 
 impl Field<'_> {
+    pub fn embedded() -> &'static Field<'static> {
+        &FIELD
+    }
+
     #[inline]
     pub fn product(&self, a: u64, b: u64) -> u64 {
         match self.kernel.0 {

@@ -53,6 +53,16 @@ impl Kernel {
         }
     }
 
+    /// Runs `work`. What is inlined into it is compiled with this kernel's instructions.
+    #[inline]
+    pub(crate) fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.avx2() {
+            return avx2.run(work);
+        }
+        work()
+    }
+
     #[cfg(target_arch = "x86_64")]
     pub(crate) fn avx2(self) -> Option<Avx2> {
         match self.0 {

@@ -14,7 +14,7 @@ mod word;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
 pub(crate) use factor::factor;
-pub(crate) use field::Field;
+pub(crate) use field::{DIVISION_STEPS, Field};
 pub use kernel::Kernel;
 pub use value::Nimber;
 pub use word::Word;

@@ -1,15 +1,8 @@
 use std::fmt;
 use std::iter::{Product, Sum};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
-use std::sync::LazyLock;
 
-use super::{Field, Kernel};
-use crate::table::Table;
-
-pub(super) static FIELD: LazyLock<Field<'static>> = LazyLock::new(|| Field {
-    table: Table::embedded_sections(),
-    kernel: Kernel::default(),
-});
+use super::field::FIELD;
 
 /// A 64-bit nimber: an element of the field in which addition is XOR and multiplication is the
 /// nim product.

@@ -2,15 +2,24 @@
 ///
 /// The byte arrays need no alignment, so [`slice::as_chunks`] turns any buffer into a column
 /// without a copy. This trait cannot be implemented outside the crate.
-pub trait Word: Sealed {}
+pub trait Word: Sealed + std::fmt::Debug + Send + Sync {}
 
 pub trait Sealed: bytemuck::Pod {
     const NARROW: bool = size_of::<Self>() == 4;
 
     fn get(self) -> u64;
 
-    /// Keeps the low bits. Answers to 32-bit queries have 32 bits, so none are lost.
+    /// Keeps the low bits, so the caller must know that the value fits.
     fn new(value: u64) -> Self;
+
+    /// A column's bytes as they travel. On a little-endian host they are the column's own.
+    fn little_endian(words: &[Self]) -> std::borrow::Cow<'_, [u8]> {
+        let bytes = |word: &Self| word.get().to_le_bytes().into_iter().take(size_of::<Self>());
+        match bytemuck::bytes_of(&Self::new(1))[0] == 1 {
+            true => bytemuck::cast_slice(words).into(),
+            false => words.iter().flat_map(bytes).collect(),
+        }
+    }
 }
 
 macro_rules! word {

@@ -43,6 +43,10 @@ pub struct Evaluation {
     pub best_move: Option<Move>,
     /// The verdict on the move given to [`Query::checking`](crate::Query::checking).
     pub check: Option<Verdict>,
+    /// How many moves win, if [that was asked](crate::Oracle::with_winning_moves).
+    pub winning_move_count: Option<u64>,
+    /// As many of them as were asked for. Their order may change between releases.
+    pub winning_moves: Vec<Move>,
 }
 
 impl Evaluation {

@@ -5,27 +5,30 @@ pub(crate) mod columns;
 mod cost;
 pub(crate) mod query;
 mod rows;
+pub(crate) mod wants;
 
 pub use answer::{Answer, Evaluation, Verdict, Winner};
-pub use columns::RectoggleColumns;
+pub use columns::{Bits, Columns, Labels, Numbers, Outputs, RectoggleColumns};
 pub(crate) use cost::Cost;
 pub use query::Query;
+pub(crate) use wants::Wants;
 
-use self::columns::{Columns, Products};
+use self::columns::{ColumnKind, Products};
 use self::rows::Rows;
-use crate::games::{Refusal, digits_duel};
+use crate::games::{Refusal, Work, digits_duel};
 use crate::nimber::{Field, Kernel, Word};
 use crate::table::Table;
 
 /// Answers queries in this process. It is cheap to clone and can be shared between threads.
 ///
 /// Rows ([`evaluate`](Self::evaluate), [`evaluate_batch`](Self::evaluate_batch)) take any query.
-/// Columns take many queries of one kind and return only their values, several times faster.
+/// Columns ([`label`](Self::label)) take many queries of one kind, and are many times faster.
 #[derive(Clone, Debug)]
 pub struct Oracle {
     table: Table,
     kernel: Kernel,
-    with_moves: bool,
+    work_limit: u64,
+    wants: Wants,
 }
 
 /// An oracle on the embedded table.
@@ -36,12 +39,16 @@ impl Default for Oracle {
 }
 
 impl Oracle {
+    /// The steps that one query may take, unless [`Oracle::with_work_limit`] says otherwise.
+    pub const DEFAULT_WORK_LIMIT: u64 = 250_000_000;
+
     /// An oracle that answers from `table`, with the fastest kernel and without moves.
     pub fn new(table: Table) -> Self {
         Self {
             table,
             kernel: Kernel::default(),
-            with_moves: false,
+            work_limit: Self::DEFAULT_WORK_LIMIT,
+            wants: Wants::default(),
         }
     }
 
@@ -60,8 +67,37 @@ impl Oracle {
     /// assert_eq!(answer.evaluation().unwrap().best_move, Some(Move::remove(2)));
     /// ```
     #[must_use]
-    pub fn with_moves(self, with_moves: bool) -> Self {
-        Self { with_moves, ..self }
+    pub fn with_moves(mut self, with_moves: bool) -> Self {
+        self.wants.best_move = with_moves;
+        self
+    }
+
+    /// With `Some(most)`, evaluations count every winning move and list at most that many.
+    ///
+    /// ```
+    /// use grundy::{Game, Oracle, Query};
+    ///
+    /// let oracle = Oracle::default().with_winning_moves(Some(2));
+    /// let answer = oracle.evaluate(&Query::sum([3, 5, 7].map(Game::NimHeap)));
+    /// let evaluation = answer.evaluation().unwrap();
+    /// assert_eq!((evaluation.winning_move_count, evaluation.winning_moves.len()), (Some(3), 2));
+    /// ```
+    #[must_use]
+    pub fn with_winning_moves(mut self, most: Option<u32>) -> Self {
+        self.wants.winning_moves = most;
+        self
+    }
+
+    /// Refuses a query that would take more than this many steps, each of about a nanosecond.
+    /// Work that is close to linear in the query's size is not counted.
+    #[must_use]
+    pub fn with_work_limit(self, work_limit: u64) -> Self {
+        Self { work_limit, ..self }
+    }
+
+    /// The steps that one query may take.
+    pub fn work_limit(&self) -> u64 {
+        self.work_limit
     }
 
     /// The table that it answers from.
@@ -74,9 +110,10 @@ impl Oracle {
         self.kernel
     }
 
-    /// Answers one query, in time close to linear in its LEDs, rectangles and games.
+    /// Answers one query, in time close to linear in its LEDs, rectangles and games, or else
+    /// within the work limit.
     pub fn evaluate(&self, query: &Query) -> Answer {
-        self.rows().answer(query)
+        self.rows(self.wants).answer(query)
     }
 
     /// Answers each query, in order. A bad one is refused in its own place.
@@ -89,7 +126,7 @@ impl Oracle {
     /// assert_eq!(answers[1].value(), Ok(2));
     /// ```
     pub fn evaluate_batch(&self, queries: &[Query]) -> Vec<Answer> {
-        let rows = self.rows();
+        let rows = self.rows(self.wants);
         queries.iter().map(|query| rows.answer(query)).collect()
     }
 
@@ -113,7 +150,7 @@ impl Oracle {
     /// # Ok::<(), grundy::Refusal>(())
     /// ```
     pub fn nim_product_column<W: Word>(&self, a: &[W], b: &[W]) -> Result<Vec<W>, Refusal> {
-        self.column(Columns::Products(Products::new(a, b)?))
+        self.column(Products::new(a, b)?)
     }
 
     /// The Grundy value of each board, or a refusal whose `index` names the first bad one.
@@ -130,28 +167,72 @@ impl Oracle {
         &self,
         boards: RectoggleColumns<'_, W>,
     ) -> Result<Vec<W>, Refusal> {
-        self.column(Columns::Boards(boards))
+        self.column(boards)
     }
 
-    fn column<W: Word>(&self, columns: Columns<W>) -> Result<Vec<W>, Refusal> {
+    fn column<W: Word>(&self, columns: impl ColumnKind<W>) -> Result<Vec<W>, Refusal> {
         let mut out = vec![W::new(0); columns.len()];
-        self.values_into(columns, &mut out).map(|()| out)
+        columns.values(&self.field(), &mut out).map(|()| out)
     }
 
-    /// Fills `out`, which has an entry for each query.
-    pub(crate) fn values_into<W: Word>(
+    /// The chosen outputs for every query, or a refusal whose `index` names the first bad one.
+    ///
+    /// ```
+    /// use grundy::{Columns, GridShape, Oracle, Outputs};
+    ///
+    /// // Two boards of 2 by 2: one with (1, 1) lit, and one with (0, 1) and (1, 0).
+    /// let boards = Columns::grids(GridShape::new(2, 2, 2, 2)?, &[0b0001_0000, 0b0110_0000])?;
+    /// let outputs = Outputs::new().with_values().with_winning_moves(u32::MAX);
+    /// let labels = Oracle::default().label(boards, outputs)?;
+    /// assert!(labels.values.iter().eq([3, 0]));
+    /// assert!(labels.winning_move_counts.iter().eq([1, 0]));
+    /// assert!(labels.winning_moves.iter().eq([1, 1, 1, 1]));
+    /// # Ok::<(), grundy::Refusal>(())
+    /// ```
+    pub fn label<W: Word>(&self, columns: Columns<W>, outputs: Outputs) -> Result<Labels, Refusal> {
+        let mut labels = columns.blank_labels(outputs)?;
+        self.label_into(columns, outputs, &mut labels)
+            .map(|()| labels)
+    }
+
+    /// Like [`Oracle::label`], for a long job. `progress` hears every few milliseconds how many
+    /// queries are done, and can end the job with an error of its own.
+    pub fn label_with_progress<W: Word, E: From<Refusal>>(
+        &self,
+        mut columns: Columns<W>,
+        outputs: Outputs,
+        mut progress: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Labels, E> {
+        const BETWEEN_REPORTS: Cost = Cost {
+            nanos: 20_000_000,
+            ..Cost::UNLIMITED
+        };
+        let (mut labels, mut done) = (columns.blank_labels(outputs)?, 0);
+        while !columns.is_empty() {
+            let front = columns.split_off(columns.fit(outputs, BETWEEN_REPORTS));
+            (self.label_into(front, outputs, &mut labels)).map_err(|bad| bad.after(done))?;
+            done += front.len();
+            progress(done)?;
+        }
+        Ok(labels)
+    }
+
+    /// Appends to `labels`, whose columns are at least as wide as blank ones.
+    pub(crate) fn label_into<W: Word>(
         &self,
         columns: Columns<W>,
-        out: &mut [W],
+        outputs: Outputs,
+        labels: &mut Labels,
     ) -> Result<(), Refusal> {
-        columns.values(&self.field(), out)
+        columns.label(&self.field(), Work::new(self.work_limit), outputs, labels)
     }
 
     /// For answering many rows: it finds the table's sections once.
-    pub(crate) fn rows(&self) -> Rows<'_> {
+    pub(crate) fn rows(&self, wants: Wants) -> Rows<'_> {
         Rows {
             field: self.field(),
-            with_moves: self.with_moves,
+            work: Work::new(self.work_limit),
+            wants,
         }
     }
 

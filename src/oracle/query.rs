@@ -1,4 +1,4 @@
-use crate::games::{Game, GameKind, Move, Rectoggle};
+use crate::games::{Bound, Game, GameKind, Move, Rectoggle};
 
 /// A question for an [`Oracle`](crate::Oracle): a position, or an operation on nimbers.
 ///
@@ -85,6 +85,17 @@ impl Query {
             Subject::Game(game) => Kind::Game(game.kind()),
             Subject::Sum(_) => Kind::Sum,
             Subject::Nimber(..) => Kind::Nimber,
+        }
+    }
+
+    pub(crate) fn census_bound(&self) -> Bound {
+        match &self.subject {
+            Subject::Game(game) => game.census_bound(),
+            Subject::Sum(games) => games
+                .iter()
+                .map(Game::census_bound)
+                .fold(Bound::default(), Bound::plus),
+            Subject::Nimber(..) => Bound::default(),
         }
     }
 

@@ -16,7 +16,7 @@ impl Refusal {
         }
     }
 
-    fn from_message(message: pb::Refusal) -> Self {
+    pub(crate) fn from_message(message: pb::Refusal) -> Self {
         Self {
             reason: match message.reason() {
                 pb::Reason::OverLimit => Reason::OverLimit,
@@ -42,6 +42,12 @@ impl Answer {
                 grundy: Some(evaluation.grundy),
                 best_move: evaluation.best_move.map(Move::into_message),
                 check: evaluation.check.map(check),
+                winning_move_count: evaluation.winning_move_count,
+                winning_moves: evaluation
+                    .winning_moves
+                    .into_iter()
+                    .map(Move::into_message)
+                    .collect(),
             }),
         });
         pb::Answer { kind }
@@ -60,6 +66,10 @@ impl Answer {
                     Some(check) => Some(verdict(check)?),
                     None => None,
                 },
+                winning_move_count: evaluation.winning_move_count,
+                winning_moves: (evaluation.winning_moves.into_iter())
+                    .map(|message| Move::from_message(message).ok())
+                    .collect::<Option<_>>()?,
             }),
         })
     }

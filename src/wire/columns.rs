@@ -1,14 +1,12 @@
 //! Columns to and from messages. They are read where they arrived.
 
 use bytemuck::cast_slice;
-use bytes::Bytes;
+use prost::bytes::Bytes;
 
+use super::no_kind;
 use super::proto::{self as pb, evaluate_columns_request::Kind};
-use super::{fields, no_kind};
-use crate::oracle::columns::{Columns, Duels, Products};
-use crate::{RectoggleColumns, Refusal, Word};
-
-const VALUES: u8 = 2;
+use crate::oracle::columns::{Duels, Grids, Products, Queries, Slice};
+use crate::{Columns, GridShape, RectoggleColumns, Refusal, Word};
 
 impl<'a, W: Word> Columns<'a, W> {
     /// `W` is an array of as many bytes as the request's width.
@@ -27,49 +25,85 @@ impl<'a, W: Word> Columns<'a, W> {
                 column.len()
             ))),
         };
-        Ok(match &request.kind {
-            Some(Kind::DigitsDuel(duels)) => Self::Duels(Duels(each("n", &duels.n)?)),
+        let columns = Self::new(match &request.kind {
+            Some(Kind::DigitsDuel(duels)) => Queries::Duels(Duels(each("n", &duels.n)?)),
             Some(Kind::NimProduct(pairs)) => {
-                Self::Products(Products::new(each("a", &pairs.a)?, each("b", &pairs.b)?)?)
+                Queries::Products(Products::new(each("a", &pairs.a)?, each("b", &pairs.b)?)?)
             }
-            Some(Kind::Rectoggle(boards)) => Self::Boards(RectoggleColumns::new(
+            Some(Kind::Rectoggle(boards)) => Queries::Boards(RectoggleColumns::new(
                 each("led_counts", &boards.led_counts)?,
                 whole("led_rows", &boards.led_rows)?,
                 whole("led_cols", &boards.led_cols)?,
                 each("max_rows", &boards.max_rows)?,
                 each("max_cols", &boards.max_cols)?,
             )?),
-            None => return Err(no_kind("batch", "rectoggle, digits_duel or nim_product")),
-        })
+            Some(Kind::Grid(grid)) => Queries::Grids(grids(grid, count)?),
+            None => {
+                return Err(no_kind(
+                    "batch",
+                    "rectoggle, grid, digits_duel or nim_product",
+                ));
+            }
+        });
+        let Some(pb::Column { width, data }) = &request.check_moves else {
+            return Ok(columns);
+        };
+        columns.with_checks(Slice::new(*width as usize, data).ok_or_else(|| {
+            let len = data.len();
+            Refusal::invalid(format!(
+                "check_moves has {len} bytes at width {width}, which must be 1, 2, 4 or 8 and divide them"
+            ))
+        })?)
     }
 
     /// `own` turns a column into bytes that outlive it.
     pub(crate) fn to_message(self, own: impl Fn(&[u8]) -> Bytes) -> pb::EvaluateColumnsRequest {
-        let column = |words: &[W]| own(cast_slice(words));
-        let kind = match self {
-            Self::Duels(Duels(n)) => Kind::DigitsDuel(pb::DigitsDuelColumns { n: column(n) }),
-            Self::Products(Products { a, b }) => Kind::NimProduct(pb::NimProductColumns {
+        let column = |words: &[W]| own(&W::little_endian(words));
+        let kind = match self.queries {
+            Queries::Duels(Duels(n)) => Kind::DigitsDuel(pb::DigitsDuelColumns { n: column(n) }),
+            Queries::Products(Products { a, b }) => Kind::NimProduct(pb::NimProductColumns {
                 a: column(a),
                 b: column(b),
             }),
-            Self::Boards(boards) => Kind::Rectoggle(pb::RectoggleColumns {
+            Queries::Boards(boards) => Kind::Rectoggle(pb::RectoggleColumns {
                 led_counts: column(boards.led_counts),
                 led_rows: column(boards.led_rows),
                 led_cols: column(boards.led_cols),
                 max_rows: column(boards.max_rows),
                 max_cols: column(boards.max_cols),
             }),
+            Queries::Grids(Grids { shape, bits, .. }) => {
+                let ((rows, cols), (max_rows, max_cols)) = (shape.sides(), shape.limits());
+                Kind::Grid(pb::GridColumns {
+                    rows,
+                    cols,
+                    max_rows,
+                    max_cols,
+                    bits: own(bits),
+                })
+            }
         };
         pb::EvaluateColumnsRequest {
             batch_id: 0,
             width: size_of::<W>() as u32,
             count: self.len() as u64,
             kind: Some(kind),
+            outputs: None,
+            check_moves: self.checks.map(|moves| pb::Column {
+                width: moves.width as u32,
+                data: own(moves.bytes),
+            }),
         }
     }
 }
 
-/// Starts a response's column of values, which has `len` bytes.
-pub fn put_values_header(len: usize, out: &mut Vec<u8>) {
-    fields::put_header(VALUES, len, out);
+fn grids<W>(grid: &pb::GridColumns, count: u64) -> Result<Grids<'_, W>, Refusal> {
+    let shape = GridShape::new(grid.rows, grid.cols, grid.max_rows, grid.max_cols)?;
+    let (len, each) = (grid.bits.len(), shape.bytes());
+    match u128::from(count) * each as u128 {
+        needed if needed == len as u128 => Grids::new(shape, &grid.bits),
+        needed => Err(Refusal::invalid(format!(
+            "bits has {len} bytes but count {count} at {each} bytes a board needs {needed}"
+        ))),
+    }
 }

@@ -210,3 +210,14 @@ pub fn put_header(number: u8, len: usize, out: &mut Vec<u8>) {
     out.push((number << 3) | 2);
     prost::encode_length_delimiter(len, out).expect("a vector has no size limit");
 }
+
+/// The length of such a field.
+pub fn len_with_header(len: usize) -> usize {
+    1 + prost::length_delimiter_len(len) + len
+}
+
+#[inline]
+pub fn put_message(number: u8, message: &impl Message, out: &mut Vec<u8>) {
+    out.push((number << 3) | 2);
+    (message.encode_length_delimited(out)).expect("a vector has no size limit");
+}

@@ -1,6 +1,3 @@
-use prost::Message;
-
-use super::proto as pb;
 use crate::Refusal;
 
 /// How large one request may be.
@@ -9,6 +6,8 @@ pub struct Limits {
     pub request_bytes: u64,
     pub batch_queries: u64,
     pub batch_parts: u64,
+    /// Holds only for requests whose replies can be many times their own size.
+    pub reply_bytes: u64,
 }
 
 impl Limits {
@@ -16,6 +15,7 @@ impl Limits {
         request_bytes: 16 << 20,
         batch_queries: 250_000,
         batch_parts: 250_000,
+        reply_bytes: 256 << 20,
     };
 
     pub fn check_parts(&self, parts: u64) -> Result<(), Refusal> {
@@ -25,12 +25,24 @@ impl Limits {
         })
     }
 
+    /// Refuses a batch whose reply could be so large.
+    pub fn check_reply(&self, bytes: u64) -> Result<(), Refusal> {
+        match self.reply_bytes {
+            limit if bytes <= limit => Ok(()),
+            limit => Err(Refusal::over_limit(format!(
+                "the reply could take {bytes} bytes and the limit is {limit} (a quarter of \
+                 --memory-budget); lower max_winning_moves, or split the batch"
+            ))),
+        }
+    }
+
     /// Refuses a row batch of this size if it is past a limit.
     pub fn check(&self, size: Size) -> Result<(), Refusal> {
         let Size {
             bytes,
             queries,
             parts,
+            listed_bytes,
         } = size;
         let sizes = [
             (bytes, self.request_bytes, "bytes", "request-bytes"),
@@ -43,7 +55,7 @@ impl Limits {
             ),
         ];
         match sizes.into_iter().find(|(size, limit, ..)| size > limit) {
-            None => Ok(()),
+            None => self.check_reply(listed_bytes),
             Some((size, limit, what, flag)) => Err(Refusal::over_limit(format!(
                 "the batch has {size} {what} and the limit is {limit} (--max-{flag})"
             ))),
@@ -58,23 +70,25 @@ pub struct Size {
     pub queries: u64,
     /// Games of sums, and toggled rectangles.
     pub parts: u64,
+    /// At most what listed moves add to the reply.
+    pub listed_bytes: u64,
 }
 
 impl Size {
-    /// No queries, and room for `with_moves`.
+    /// No queries, and room for the options.
     pub const EMPTY: Self = Self {
-        bytes: 2,
+        bytes: 8,
+        listed_bytes: 0,
         queries: 0,
         parts: 0,
     };
 
-    /// With one more query, which has this many parts.
-    pub fn with(self, query: &pb::Query, parts: u64) -> Self {
-        let len = query.encoded_len();
+    pub fn plus(self, other: Self) -> Self {
         Self {
-            bytes: self.bytes + (1 + prost::length_delimiter_len(len) + len) as u64,
-            queries: self.queries + 1,
-            parts: self.parts + parts,
+            bytes: self.bytes + other.bytes,
+            queries: self.queries + other.queries,
+            parts: self.parts + other.parts,
+            listed_bytes: self.listed_bytes.saturating_add(other.listed_bytes),
         }
     }
 }

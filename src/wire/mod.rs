@@ -3,16 +3,20 @@
 
 mod address;
 mod answer;
-pub mod columns;
+mod columns;
+mod envelope;
 mod fields;
 mod games;
+mod labels;
 mod limits;
 mod moves;
 mod query;
 pub mod rows;
 
 pub use address::Address;
-pub use fields::Malformed;
+#[cfg(feature = "cli")]
+pub use envelope::Envelope;
+pub use fields::{Malformed, len_with_header};
 pub use limits::{Limits, Size};
 
 use crate::Refusal;

@@ -5,11 +5,15 @@ use prost::Message;
 use super::fields::{self, Decoder, Malformed};
 use super::games::rectoggle;
 use super::proto as pb;
-use crate::Answer;
-use crate::games::GameKind;
+use crate::games::{Bound, GameKind};
+use crate::oracle::wants::MAX_MOVE_BYTES;
+use crate::oracle::{Cost, Wants};
+use crate::{Answer, Move};
 
 const QUERIES: u32 = 2;
 const ANSWERS: u8 = 2;
+const EVALUATION: u8 = 1;
+const WINNING_MOVES: u8 = 6;
 const GAMES: u32 = 1;
 
 /// The arms of `Query`.
@@ -27,6 +31,29 @@ pub fn options(request: &[u8]) -> Result<pb::EvaluateRequest, Malformed> {
         _ => Ok(options.merge(field.encoded)?),
     })?;
     Ok(options)
+}
+
+impl Wants {
+    pub(crate) fn of(request: &pb::EvaluateRequest) -> Self {
+        Self {
+            best_move: request.with_moves,
+            winning_moves: request.max_winning_moves,
+        }
+    }
+
+    /// What the census adds to a row of `len` bytes, as both ends reckon it. A long row is taken
+    /// to have any number of moves, so that a server need not build it to plan its memory.
+    pub(crate) fn row_cost(self, len: usize, bound: impl FnOnce() -> Bound) -> Cost {
+        let (steps, moves) = (u64::MAX, u64::MAX);
+        let bound = || {
+            if len > 256 << 10 {
+                Bound { steps, moves }
+            } else {
+                bound()
+            }
+        };
+        self.census_cost(bound, MAX_MOVE_BYTES)
+    }
 }
 
 /// Calls `visit` with each encoded query, and the offset in `request` at which it ends.
@@ -128,17 +155,32 @@ fn decode_game(bytes: &[u8]) -> Result<pb::Game, Malformed> {
     fields::with_oneof(bytes, |game: &mut pb::Game| &mut game.kind, by_hand)
 }
 
-/// Appends an answer to a response.
-pub fn put_answer(answer: Answer, out: &mut Vec<u8>) {
-    out.push((ANSWERS << 3) | 2);
-    (answer.into_message().encode_length_delimited(out)).expect("a vector has no size limit");
+/// Appends an answer to a response. A long list of moves never exists as messages.
+pub fn put_answer(mut answer: Answer, out: &mut Vec<u8>) {
+    let moves = match &mut answer {
+        Answer::Evaluation(evaluation) => std::mem::take(&mut evaluation.winning_moves),
+        Answer::Nimber(_) | Answer::Refusal(_) => Vec::new(),
+    };
+    let moves = moves.iter().copied().map(Move::into_message);
+    match answer.into_message().kind {
+        Some(pb::answer::Kind::Evaluation(evaluation)) if moves.len() > 0 => {
+            let listed = moves
+                .clone()
+                .map(|m| fields::len_with_header(m.encoded_len()));
+            let len = evaluation.encoded_len() + listed.sum::<usize>();
+            fields::put_header(ANSWERS, fields::len_with_header(len), out);
+            fields::put_header(EVALUATION, len, out);
+            out.extend(evaluation.encode_to_vec());
+            moves.for_each(|chosen| fields::put_message(WINNING_MOVES, &chosen, out));
+        }
+        kind => fields::put_message(ANSWERS, &pb::Answer { kind }, out),
+    }
 }
 
 /// Appends an answer that is an evaluation with no move and no check. For a duel, building the
 /// messages would take several times as long as the answer does.
 #[inline]
 pub fn put_value(mut grundy: u64, out: &mut Vec<u8>) {
-    const EVALUATION: u8 = (1 << 3) | 2;
     const WINNER: u8 = 1 << 3;
     const GRUNDY: u8 = 2 << 3;
     let winner = if grundy == 0 {
@@ -150,7 +192,7 @@ pub fn put_value(mut grundy: u64, out: &mut Vec<u8>) {
     out.extend([
         (ANSWERS << 3) | 2,
         len + 2,
-        EVALUATION,
+        (EVALUATION << 3) | 2,
         len,
         WINNER,
         winner as u8,

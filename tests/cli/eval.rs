@@ -101,3 +101,24 @@ fn bad_json_names_its_line_and_cause_and_keeps_earlier_answers() {
         assert_eq!(run("eval", format!("{DUEL}\n{bad}")).fails(3, cause), WON);
     }
 }
+
+#[test]
+fn winning_moves_come_with_the_flag_or_with_the_request_that_asks() {
+    let sum = r#"{"sum": {"games": [{"nimHeap": 3}, {"nimHeap": 5}, {"nimHeap": 7}]}}"#;
+    let expected = r#"{"evaluation":{"winner":"WINNER_FIRST","grundy":"1","winningMoveCount":"3","winningMoves":[{"game":0,"remove":"1"}]}}"#;
+    for (line, input) in [
+        ("eval --max-winning-moves 1", sum.to_owned()),
+        (
+            "eval",
+            format!(r#"{{"max_winning_moves": 1, "queries": [{sum}]}}"#),
+        ),
+        (
+            "eval",
+            format!(r#"{{"queries": [{sum}], "maxWinningMoves": 1}}"#),
+        ),
+    ] {
+        assert_eq!(run(line, input).ok().trim_end(), expected);
+    }
+    let refused = run("eval --max-winning-moves 1 --max-work 2", sum).fails(1, "refused");
+    assert!(refused.contains("REASON_OVER_LIMIT"));
+}

@@ -1,6 +1,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
+use crate::support::first_release;
 use crate::support::process::{Process, Server};
 use crate::{command, run, run_command};
 
@@ -14,9 +15,13 @@ fn output_through_a_server_is_identical() {
     );
     let boards = sample("rectoggle --max-leds 9 --format judge");
     let duels = sample("digits-duel --format judge");
+    let far = "{1000000000000} {1000000000000} 1000000000000 1000000000000";
     let cases = [
-        ("solve rectoggle", boards.clone() + "{1,1} {1,1} 1 1"),
-        ("solve rectoggle --explain", boards),
+        ("solve rectoggle", boards + "{1,1} {1,1} 1 1"),
+        (
+            "solve rectoggle --explain",
+            sample("rectoggle --rows 99 --cols 9 --max-leds 9 --format judge") + far,
+        ),
         ("solve digits-duel", duels.clone()),
         ("solve digits-duel --explain", duels.clone()),
         ("solve nim-product", duels.replacen("5000", "2500", 1)),
@@ -26,6 +31,14 @@ fn output_through_a_server_is_identical() {
         ),
         (
             "sample rectoggle --count 300 --seed 1 --moves",
+            String::new(),
+        ),
+        (
+            "sample rectoggle --count 99 --seed 1 --rows 9 --cols 9 --max-winning-moves 4",
+            String::new(),
+        ),
+        (
+            "sample digits-duel --count 99 --seed 1 --min-n 0 --max-n 9 --moves --max-winning-moves 1",
             String::new(),
         ),
         (
@@ -41,6 +54,38 @@ fn output_through_a_server_is_identical() {
             "{line}"
         );
     }
+}
+
+#[test]
+fn solve_and_sample_send_columns_and_still_work_with_the_first_release() {
+    let (server, runtime) = (Server::start(&[]), tokio::runtime::Runtime::new().unwrap());
+    let (old, _task) = runtime.block_on(async { first_release::start(&server.address) });
+    let cases = [
+        ("solve digits-duel", "3 1 2 4"),
+        ("solve nim-product", "1 8 8"),
+        ("solve rectoggle", "{1} {2} 3 4"),
+        ("sample rectoggle --count 9 --seed 1 --moves", ""),
+    ];
+    for address in [&server.address, &old] {
+        assert_eq!(server.metric("batch_queries_count{shape=\"rows\"}"), 0.0);
+        for (line, input) in cases {
+            assert_eq!(
+                run(&format!("{line} --server {address}"), input).ok(),
+                run(line, input).ok()
+            );
+        }
+    }
+    let explained = run(
+        &format!("solve digits-duel --explain --server {old}"),
+        "1 4",
+    )
+    .ok();
+    assert!(explained.contains("not counted") && explained.contains("remove 2"));
+    run(
+        &format!("eval --max-winning-moves 1 --server {old}"),
+        r#"{"sum": {}}"#,
+    )
+    .fails(5, "too old");
 }
 
 #[test]

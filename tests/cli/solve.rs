@@ -165,7 +165,7 @@ fn line_numbers_hold_for_every_line_ending() {
 fn explanations_give_the_value_and_mark_the_move() {
     let expected = "\
 1
-  The value is 2, so the first player wins.
+  The value is 2, so the first player wins. There are 3 winning moves.
   Best move: toggle rows 0 to 1, columns 0 to 1.
      0  1  2
   0  X  o  .

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use grundy::{Oracle, Rectoggle, RectoggleColumns, Refusal, Word};
 
-use crate::support::{random, reference};
+use crate::support::{grids, random, reference};
 use crate::{ORACLE, oracles};
 
 fn values<W: Word>(
@@ -9,16 +9,7 @@ fn values<W: Word>(
     boards: &[Rectoggle],
     word: impl Fn(u64) -> W,
 ) -> Result<Vec<W>, Refusal> {
-    let column = |entries: fn(&Rectoggle) -> Vec<u64>| -> Vec<W> {
-        boards.iter().flat_map(entries).map(&word).collect()
-    };
-    oracle.rectoggle_column(RectoggleColumns::new(
-        &column(|board| vec![board.led_rows.len() as u64]),
-        &column(|board| board.led_rows.clone()),
-        &column(|board| board.led_cols.clone()),
-        &column(|board| vec![board.max_rows]),
-        &column(|board| vec![board.max_cols]),
-    )?)
+    oracle.rectoggle_column(grids::listed(&grids::lists(boards, word)))
 }
 
 fn narrow_boards(rng: &mut Rng) -> Vec<Rectoggle> {

@@ -6,10 +6,12 @@ mod support;
 mod columns;
 mod digits_duel;
 mod every_game;
+mod labels;
 mod nimbers;
 mod rectoggle;
 mod sums;
 mod tables;
+mod winning_moves;
 
 use std::sync::LazyLock;
 

@@ -40,14 +40,18 @@ async fn answers_equal_those_in_process_whatever_the_servers_limits() {
         &["--max-streams", "1", "--max-connection-age", "50ms"],
     ];
     for (flags, with_moves) in limits.into_iter().zip([true, false, true, true, false]) {
-        let server = Server::start(flags);
+        let server = Server::start(&[flags, &["--max-work", "20000"]].concat());
+        let most = (flags.len() == 2).then_some(3);
         let client = Client::connect(&server.address)
             .await
             .unwrap()
-            .with_moves(with_moves);
+            .with_moves(with_moves)
+            .with_winning_moves(most);
         let mut answers = client.evaluate(queries.clone());
         for expected in Oracle::default()
             .with_moves(with_moves)
+            .with_winning_moves(most)
+            .with_work_limit(20_000)
             .evaluate_batch(&queries)
         {
             assert_eq!(answers.next().await.unwrap().unwrap(), expected);
@@ -142,14 +146,4 @@ async fn a_malformed_address_is_a_matter_of_settings() {
             "{address}"
         );
     }
-}
-
-/// Servers that lack `Query.game` answer only these.
-#[tokio::test]
-async fn a_lone_nim_heap_travels_as_a_sum() {
-    let server = Server::start(&[]);
-    let client = Client::connect(&server.address).await.unwrap();
-    let answer = client.evaluate([Game::NimHeap(5).into()]).next().await;
-    assert_eq!(answer.unwrap().unwrap().value(), Ok(5));
-    assert_eq!(server.metric("queries_total{kind=\"sum\"}"), 1.0);
 }

@@ -8,6 +8,7 @@ mod access;
 mod client;
 mod contract;
 mod decoding;
+mod labels;
 mod lifecycle;
 mod limits;
 // These read the server's memory and CPU time from /proc.

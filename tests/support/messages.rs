@@ -122,7 +122,7 @@ pub fn rows(batch_id: u64, rows: impl IntoIterator<Item = Row>) -> Exchange {
         request: framed(&pb::EvaluateRequest {
             batch_id,
             queries,
-            with_moves: false,
+            ..Default::default()
         }),
         response: framed(&pb::EvaluateResponse {
             batch_id,
@@ -143,6 +143,7 @@ pub fn columns_request(width: u32, count: usize, kind: Columns) -> pb::EvaluateC
         width,
         count: count as u64,
         kind: Some(kind),
+        ..Default::default()
     }
 }
 

@@ -2,12 +2,15 @@
 #![allow(dead_code, reason = "each suite uses a part")]
 
 pub mod brute;
+pub mod grids;
 pub mod random;
 pub mod reference;
 pub mod search;
 pub mod table_file;
 pub mod toys;
 
+#[cfg(feature = "cli")]
+pub mod first_release;
 #[cfg(feature = "cli")]
 pub mod messages;
 #[cfg(feature = "cli")]

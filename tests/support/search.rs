@@ -2,7 +2,7 @@
 //!
 //! The search knows only each game's literal rules. It assumes neither the sum rule nor any formula.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 use std::rc::Rc;
 
@@ -88,6 +88,24 @@ fn assert_agrees(oracle: &Oracle, query: Query, value: u64, outcomes: &[(Move, O
         best.map_or(good.is_empty(), |best| good.contains(&best)),
         "{query:?}: {best:?}"
     );
+
+    let wins: HashSet<Move> = (outcomes.iter().filter(|o| o.1 == Some(0)).map(|o| o.0)).collect();
+    let listing = |most| evaluate(&oracle.clone().with_winning_moves(Some(most)), &query);
+    let all = listing(u32::MAX).winning_moves;
+    assert_eq!(
+        (all.len(), all.iter().copied().collect()),
+        (wins.len(), wins),
+        "{query:?}"
+    );
+    for most in [0, 1, 2] {
+        let found = listing(most);
+        assert_eq!(
+            found.winning_move_count,
+            Some(all.len() as u64),
+            "{query:?}"
+        );
+        assert_eq!(found.winning_moves, all[..all.len().min(most as usize)]);
+    }
 
     for &(chosen, after) in outcomes {
         let verdict = evaluate(oracle, &query.clone().checking(chosen))

@@ -137,7 +137,7 @@ fn json_is_read_as_serde_reads_it() {
     ];
     fuzz(
         &samples,
-        |text| Ok(Queries::new(text, false)),
+        |text| Ok(Queries::new(text, Default::default())),
         |bytes, found| {
             let one = || serde_json::from_slice::<pb::Query>(bytes).map(|query| vec![query]);
             let request =

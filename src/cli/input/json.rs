@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::json_text::{MAX_RECORD_BYTES, Record};
 use super::{Failure, Text};
 use crate::cli::pipeline::Records;
+use crate::oracle::Wants;
 use crate::wire::{Limits, proto as pb};
 
 /// A line of `grundy sample`.
@@ -20,13 +21,14 @@ pub struct Labelled {
 #[derive(Debug, PartialEq)]
 pub struct Asked {
     pub query: pb::Query,
-    pub with_moves: bool,
+    pub wants: Wants,
 }
 
 pub struct Queries {
     text: Text,
     record: Record,
-    with_moves: bool,
+    /// What the flags ask for. A request can ask for more.
+    wants: Wants,
     /// Whether the text is inside an array of queries, and if so whether at its start.
     array: Option<Position>,
     request: Option<Request>,
@@ -39,21 +41,21 @@ enum Position {
     Later,
 }
 
-/// A whole request, part read. `withMoves` may follow its queries, so they are held until it is
-/// known, or until they are more than a server would take.
+/// A whole request, part read. Its options may follow its queries, so those are held until it
+/// ends, or until they are more than a server would take.
 struct Request {
     offset: u64,
-    with_moves: Option<bool>,
+    wants: Wants,
     held: Vec<pb::Query>,
     released_early: bool,
 }
 
 impl Queries {
-    pub fn new(text: Text, with_moves: bool) -> Self {
+    pub fn new(text: Text, wants: Wants) -> Self {
         Self {
             text,
             record: Record::default(),
-            with_moves,
+            wants,
             array: None,
             request: None,
             ready: VecDeque::new(),
@@ -114,12 +116,13 @@ impl Queries {
         };
         let query = match key {
             b"queries" | b"batchId" | b"batch_id" | b"withMoves" | b"with_moves"
+            | b"maxWinningMoves" | b"max_winning_moves"
                 if self.array.is_none() =>
             {
                 let is_queries = key == b"queries";
                 self.request = Some(Request {
                     offset: text.offset(),
-                    with_moves: self.with_moves.then_some(true),
+                    wants: self.wants,
                     held: Vec::new(),
                     released_early: false,
                 });
@@ -145,38 +148,39 @@ impl Queries {
         }
         self.record.take_only_member(&mut self.text)?;
         let member: pb::EvaluateRequest = self.record.parse(&self.text)?;
-        if let Some(request) = self.request.as_mut().filter(|_| member.with_moves) {
-            if request.released_early {
-                let cause = "withMoves comes too late in so long a request; use --moves";
-                return Err(self.text.error(cause));
+        if let Some(request) = &mut self.request {
+            let wants = Wants {
+                best_move: request.wants.best_move || member.with_moves,
+                winning_moves: request.wants.winning_moves.max(member.max_winning_moves),
+            };
+            if request.released_early && wants != request.wants {
+                return Err(self.text.error(
+                    "this option comes too late in so long a request; use --moves or --max-winning-moves",
+                ));
             }
-            request.with_moves = Some(true);
+            request.wants = wants;
         }
         Ok(())
     }
 
     fn accept(&mut self, query: pb::Query) {
         let Some(request) = &mut self.request else {
-            let with_moves = self.with_moves;
-            return self.ready.push_back(Asked { query, with_moves });
+            let wants = self.wants;
+            return self.ready.push_back(Asked { query, wants });
         };
         request.held.push(query);
-        let too_long = request.held.len() as u64 > Limits::DEFAULT.batch_queries
+        request.released_early |= request.held.len() as u64 > Limits::DEFAULT.batch_queries
             || self.text.offset() - request.offset > MAX_RECORD_BYTES;
-        if request.with_moves.is_none() && too_long {
-            (request.with_moves, request.released_early) = (Some(false), true);
-        }
-        if request.with_moves.is_some() {
+        if request.released_early {
             self.release();
         }
     }
 
     fn release(&mut self) {
         if let Some(request) = &mut self.request {
-            let with_moves = request.with_moves == Some(true);
-            let held = std::mem::take(&mut request.held).into_iter();
+            let (held, wants) = (std::mem::take(&mut request.held), request.wants);
             self.ready
-                .extend(held.map(|query| Asked { query, with_moves }));
+                .extend(held.into_iter().map(|query| Asked { query, wants }));
         }
     }
 }

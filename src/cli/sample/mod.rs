@@ -9,7 +9,7 @@ use clap::{Args, Subcommand, ValueEnum};
 pub use self::dice::Dice;
 use self::{boards::Boards, duels::Duels};
 use super::backend::BackendArgs;
-use super::eval::write_line;
+use super::eval::{MoveFlags, write_line};
 use super::input::json::Labelled;
 use super::pipeline::{self, Records};
 use super::progress::Progress;
@@ -54,9 +54,8 @@ pub struct Request<S: Args> {
     #[arg(long, default_value = "jsonl")]
     format: Format,
 
-    /// Add a best move to each answer
-    #[arg(long)]
-    moves: bool,
+    #[command(flatten)]
+    moves: MoveFlags,
 
     #[command(flatten, next_help_heading = "Sizes")]
     sizes: S,
@@ -120,17 +119,18 @@ impl<S: Sizes> Request<S> {
                 (games.iter().try_for_each(|game| write_case(game, out))).map_err(Failure::Output)
             });
         }
-        let start = move |games: Vec<Game>| {
-            let queries: Vec<_> = games.into_iter().map(Query::from).collect();
-            (backend.answers(queries.clone(), self.moves), queries)
-        };
-        pipeline::run(positions, start, |(pending, queries), out| {
-            advance(queries.len());
-            queries
+        let start =
+            move |games: Vec<Game>| (backend.games(games.clone(), self.moves.wants()), games);
+        pipeline::run(positions, start, |(pending, games), out| {
+            advance(games.len());
+            games
                 .into_iter()
                 .zip(pending()?)
-                .try_for_each(|(query, answer)| {
-                    let (query, answer) = (query.into_message(), Some(answer.into_message()));
+                .try_for_each(|(game, answer)| {
+                    let (query, answer) = (
+                        Query::from(game).into_message(),
+                        Some(answer.into_message()),
+                    );
                     write_line(&Labelled { query, answer }, out)
                 })
         })

@@ -185,6 +185,7 @@ impl Flags {
                 request_bytes: limits.max_request_bytes,
                 batch_queries: limits.max_batch_queries,
                 batch_parts: limits.max_batch_parts,
+                reply_bytes: (limits.memory_budget / 4).min(1 << 30),
             },
             max_connections: limits.max_connections,
             max_streams: limits.max_streams,

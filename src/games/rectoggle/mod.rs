@@ -2,18 +2,26 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod axes;
 mod board;
+mod census;
+pub(crate) mod grid;
 mod hash;
 mod rectangle;
 mod repeats;
 mod ruler;
+mod spans;
 mod strategy;
+mod toggled;
 
-pub(crate) use board::Board;
+pub(crate) use board::{Board, leds};
+pub(crate) use census::bound;
+pub use grid::GridShape;
 pub use rectangle::Rectangle;
 
+use self::census::Pairs;
 use super::moves::{Action, Illegal};
-use super::{Game, Position, Refusal, Rules};
+use super::{Bound, Census, Game, Position, Refusal, Rules};
 use crate::nimber::{Field, Word};
 
 /// A Rectoggle position. Rows and columns count from 0 at the top left.
@@ -59,7 +67,7 @@ impl Rectoggle {
         board::is_lit(self.leds(), &self.toggled, (row, col))
     }
 
-    pub(crate) fn leds(&self) -> impl Iterator<Item = (u64, u64)> {
+    pub(crate) fn leds(&self) -> impl Iterator<Item = (u64, u64)> + Clone {
         board::leds(&self.led_rows, &self.led_cols)
     }
 }
@@ -86,6 +94,11 @@ impl Rules for Rectoggle {
         board.toggled.len() as u64
     }
 
+    fn census_bound(it: &Self) -> Bound {
+        let limits = (it.max_rows, it.max_cols);
+        bound(it.leds(), &it.toggled, limits)
+    }
+
     fn words(_: &Self, action: Action) -> String {
         action.to_string()
     }
@@ -94,23 +107,33 @@ impl Rules for Rectoggle {
 impl<W: Word> Position for Board<'_, W> {
     fn value(&self, field: &Field) -> u64 {
         let listed = self.listed_value(field);
-        (self.toggled.iter()).fold(listed, |sum, &r| sum ^ self.rectangle_value(field, r))
+        (self.toggled.iter()).fold(listed, |sum, &r| sum ^ self.axes.rectangle_value(field, r))
     }
 
     fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
-        let Action::Toggle(rectangle) = action else {
-            return Err(action.is_not("in Rectoggle", "a toggle"));
-        };
-        self.check_move(rectangle)?;
-        Ok(self.rectangle_value(field, rectangle))
+        let is_lit = |led| board::is_lit(self.leds(), self.toggled, led);
+        self.axes.worth(field, action, is_lit)
     }
 
     fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
-        self.move_worth(field, change).map(Action::Toggle)
+        let corner = self.lit_led_with(field, 1 << change.checked_ilog2()?)?;
+        self.axes.move_at(corner, change)
     }
 
     fn least_move(&self) -> Option<Action> {
-        let (row, col) = self.first_lit_led()?;
-        Some(Action::Toggle(Rectangle::new(row, col, row, col)))
+        self.first_lit_led().map(axes::turn_off)
+    }
+
+    fn census_steps(&self) -> u64 {
+        let pairs = Pairs::new(self.axes, self.leds(), self.toggled);
+        pairs.steps(self.rows.len() as u64)
+    }
+
+    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
+        let pairs = Pairs::new(self.axes, self.leds(), self.toggled).worth(field, change);
+        match self.toggled {
+            [] => census::at_corners(field, pairs, self.leds(), census),
+            _ => toggled::census(field, pairs, self, census),
+        }
     }
 }

@@ -3,23 +3,12 @@
 use std::iter::Peekable;
 use std::ops::RangeInclusive;
 
+use super::axes::Led;
 use super::ruler::Ruler;
 use super::{Board, Rectangle};
-use crate::nimber::{Field, Word, factor};
-
-type Led = (u64, u64);
+use crate::nimber::{Field, Word};
 
 impl<W: Word> Board<'_, W> {
-    /// A legal move that changes the value by `change`, whose top bit is set in the value.
-    pub fn move_worth(&self, field: &Field, change: u64) -> Option<Rectangle> {
-        let (bottom, right) = self.lit_led_with(field, 1 << change.checked_ilog2()?)?;
-        let (i, j) = (self.down.exponent(bottom), self.across.exponent(right));
-        let (rows, cols) = factor(i, j, change)?;
-        let top = self.down.start(bottom, rows);
-        let left = self.across.start(right, cols);
-        Some(Rectangle::new(top, left, bottom, right))
-    }
-
     /// The first in reading order.
     pub fn first_lit_led(&self) -> Option<Led> {
         match self.toggled {
@@ -29,24 +18,24 @@ impl<W: Word> Board<'_, W> {
     }
 
     /// A lit LED whose value has `bit`. An odd number of them do, since the board's value has it.
-    fn lit_led_with(&self, field: &Field, bit: u64) -> Option<Led> {
-        let listed = || (self.leds()).filter(|&led| self.led_value(field, led) & bit != 0);
+    pub fn lit_led_with(&self, field: &Field, bit: u64) -> Option<Led> {
+        let listed = || (self.leds()).filter(|&led| self.axes.led_value(field, led) & bit != 0);
         if self.toggled.is_empty() {
             return listed().next();
         }
         let rectangles = || self.toggled.iter();
         let row = Axis {
-            ruler: self.down,
+            ruler: self.axes.down,
             points: listed().map(|(row, _)| row).collect(),
-            spans: (rectangles().map(|r| (r.rows(), self.across.value(r.cols())))).collect(),
+            spans: (rectangles().map(|r| (r.rows(), self.axes.across.value(r.cols())))).collect(),
         }
         .odd_index(field, bit)?;
 
         let in_row = rectangles().filter(|r| r.rows().contains(&row));
         let col = Axis {
-            ruler: self.across,
+            ruler: self.axes.across,
             points: (listed().filter_map(|led| (led.0 == row).then_some(led.1))).collect(),
-            spans: (in_row.map(|r| (r.cols(), self.down.value(row..=row)))).collect(),
+            spans: (in_row.map(|r| (r.cols(), self.axes.down.value(row..=row)))).collect(),
         }
         .odd_index(field, bit)?;
         Some((row, col))

@@ -1,10 +1,13 @@
-use super::{ColumnKind, Cost, check_len, take};
-use crate::games::rectoggle::Board;
+use super::form::{Form, MoveForm};
+use super::marker::Marker;
+use super::{ColumnKind, check_len, take};
+use crate::games::rectoggle::{self, Board};
 use crate::games::{GameKind, Position, Refusal};
 use crate::nimber::{Field, Word};
 use crate::oracle::query::Kind;
+use crate::oracle::{Cost, Wants};
 
-/// Rectoggle boards as columns, for [`Oracle::rectoggle_column`](crate::Oracle::rectoggle_column).
+/// Rectoggle boards as columns, each with its own list of LEDs and its own limits.
 #[derive(Clone, Copy, Debug)]
 pub struct RectoggleColumns<'a, W> {
     pub(crate) led_counts: &'a [W],
@@ -39,33 +42,51 @@ impl<'a, W: Word> RectoggleColumns<'a, W> {
         })
     }
 
+    /// Each board's rows, columns and limits.
+    fn lists(self) -> impl Iterator<Item = (&'a [W], &'a [W], (u64, u64))> {
+        let (mut rows, mut cols) = (self.led_rows, self.led_cols);
+        let limits = self.max_rows.iter().zip(self.max_cols);
+        (self.led_counts.iter().zip(limits)).map(move |(count, (max_rows, max_cols))| {
+            let (count, limits) = (count.get() as usize, (max_rows.get(), max_cols.get()));
+            (take(&mut rows, count), take(&mut cols, count), limits)
+        })
+    }
+
     fn boards(self, field: &Field) -> impl Iterator<Item = Result<Board<'a, W>, Refusal>> {
-        let mut start = 0;
-        (self.led_counts.iter().enumerate()).map(move |(index, count)| {
-            let leds = start..start + count.get() as usize;
-            start = leds.end;
-            let (rows, cols) = (&self.led_rows[leds.clone()], &self.led_cols[leds]);
-            let limits = (self.max_rows[index].get(), self.max_cols[index].get());
+        (self.lists().enumerate()).map(|(index, (rows, cols, limits))| {
             Board::new(field.kernel, rows, cols, limits).map_err(|bad| bad.at(index))
         })
     }
 }
 
 impl<W: Word> ColumnKind<W> for RectoggleColumns<'_, W> {
-    const KIND: Kind = Kind::Game(GameKind::Rectoggle);
+    fn kind(&self) -> Kind {
+        Kind::Game(GameKind::Rectoggle)
+    }
 
     fn len(&self) -> usize {
         self.led_counts.len()
     }
 
-    fn costs(&self) -> impl Iterator<Item = (usize, Cost)> {
-        let cost = |leds: u64| Cost {
-            nanos: 30 + 3 * leds,
-            // The search for repeats.
-            scratch: 16 * leds,
-            ..Cost::value::<W>()
-        };
-        (self.led_counts.iter()).map(move |leds| (1, cost(leds.get())))
+    fn form(&self) -> Form {
+        Form::like::<W>(Some(MoveForm::Rectangle))
+    }
+
+    fn costs(&self, wants: Wants) -> impl Iterator<Item = (usize, Cost)> {
+        let width = size_of::<W>() as u64;
+        let best_move = u64::from(wants.best_move) * GameKind::Rectoggle.move_nanos();
+        self.lists().map(move |(rows, cols, limits)| {
+            let leds = rows.len() as u64;
+            let value = Cost {
+                nanos: 30 + 3 * leds + best_move,
+                request: (3 + 2 * leds) * width,
+                reply: 0,
+                // The search for repeats.
+                scratch: 16 * leds,
+            };
+            let bound = || rectoggle::bound(rectoggle::leds(rows, cols), &[], limits);
+            (1, value.and(wants.census_cost(bound, 4 * width)))
+        })
     }
 
     fn split_off(&mut self, count: usize) -> Self {
@@ -84,5 +105,9 @@ impl<W: Word> ColumnKind<W> for RectoggleColumns<'_, W> {
             *out = W::new(board?.value(field));
         }
         Ok(())
+    }
+
+    fn play(&self, marker: &mut Marker) -> Result<(), Refusal> {
+        marker.mark_all(self.boards(marker.field))
     }
 }

@@ -1,93 +1,244 @@
 //! Many queries of one kind, given as columns of numbers. There is one file for each kind.
 
+mod bits;
 mod boards;
 mod duels;
+mod form;
+mod grids;
+mod kind;
+mod labels;
+mod marker;
+mod numbers;
 mod products;
 
+pub use bits::Bits;
 pub use boards::RectoggleColumns;
 pub(crate) use duels::Duels;
+pub(crate) use form::Form;
+pub(crate) use grids::Grids;
+pub(super) use kind::ColumnKind;
+pub use labels::{Labels, Outputs};
+pub use numbers::Numbers;
+pub(crate) use numbers::Slice;
 pub(crate) use products::Products;
 
-use super::Cost;
+use self::marker::Marker;
 use super::query::Kind;
-use crate::games::Refusal;
+use super::{Cost, Wants};
+use crate::games::{GridShape, Refusal, Work};
 use crate::nimber::{Field, Word};
 
-/// Columns whose lengths have been checked.
-pub trait ColumnKind<W>: Sized {
-    const KIND: Kind;
-
-    fn len(&self) -> usize;
-
-    /// Runs of consecutive queries, each as its length and the cost of one of its queries.
-    fn costs(&self) -> impl Iterator<Item = (usize, Cost)>;
-
-    /// Takes the first `count` queries off.
-    fn split_off(&mut self, count: usize) -> Self;
-
-    /// Fills `out`, which has an entry for each query.
-    fn values(&self, field: &Field, out: &mut [W]) -> Result<(), Refusal>;
+/// Many queries of one kind, borrowed, for [`Oracle::label`](crate::Oracle::label).
+///
+/// ```
+/// use grundy::{Columns, Labels, Oracle, Outputs};
+///
+/// let removals = [2, 1, 3].into_iter().collect();
+/// let duels = Columns::digits_duels(&[4u32, 4, 4]).checking(&removals)?;
+/// let labels = Oracle::default().label(duels, Outputs::new())?;
+/// assert!(labels.verdicts.iter().eq([Labels::WINNING, Labels::LOSING, Labels::ILLEGAL]));
+/// # Ok::<(), grundy::Refusal>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Columns<'a, W = u32> {
+    pub(crate) queries: Queries<'a, W>,
+    pub(crate) checks: Option<Slice<'a>>,
 }
 
-/// Columns of any kind. It is matched once for each call, so inner loops know their kind.
+/// It is matched once for each call, so inner loops know their kind.
 #[derive(Clone, Copy, Debug)]
-pub enum Columns<'a, W> {
+pub(crate) enum Queries<'a, W> {
     Duels(Duels<'a, W>),
     Products(Products<'a, W>),
     Boards(RectoggleColumns<'a, W>),
+    Grids(Grids<'a, W>),
 }
 
-/// Evaluates `$body` for whichever kind it is. `$wrap` makes `Columns` of that kind again.
+/// Evaluates `$body` for whichever kind it is. `$wrap` makes `Queries` of that kind again.
 macro_rules! with_kind {
-    ($columns:expr, |$it:pat_param, $wrap:pat_param| $body:expr) => {
-        with_kind!($columns, $it, $wrap, $body, Duels Products Boards)
+    ($queries:expr, |$it:pat_param, $wrap:pat_param| $body:expr) => {
+        with_kind!($queries, $it, $wrap, $body, Duels Products Boards Grids)
     };
-    ($columns:expr, $it:pat, $wrap:pat, $body:expr, $($kind:ident)*) => {
-        match $columns {
-            $(Columns::$kind($it) => {
-                let $wrap = Columns::<W>::$kind;
+    ($queries:expr, $it:pat, $wrap:pat, $body:expr, $($kind:ident)*) => {
+        match $queries {
+            $(Queries::$kind($it) => {
+                let $wrap = Queries::<W>::$kind;
                 $body
             })*
         }
     };
 }
 
-impl<W: Word> Columns<'_, W> {
-    pub fn kind(&self) -> Kind {
-        fn of<W, K: ColumnKind<W>>(_: &K) -> Kind {
-            K::KIND
-        }
-        with_kind!(self, |it, _| of(it))
-    }
-
-    pub fn len(&self) -> usize {
-        with_kind!(self, |it, _| it.len())
-    }
-
-    /// Takes off as many queries as stay within `limit`, and at least one if there is one.
-    pub fn split_off(&mut self, limit: Cost) -> (Self, Cost) {
-        with_kind!(self, |it, wrap| {
-            let (count, cost) = front(it.costs(), limit);
-            (wrap(it.split_off(count)), cost)
-        })
-    }
-
-    pub(super) fn values(&self, field: &Field, out: &mut [W]) -> Result<(), Refusal> {
-        with_kind!(self, |it, _| it.values(field, out))
+impl<'a> Columns<'a> {
+    /// Rectoggle boards of one shape, one bitmap after another. A length that is not a whole
+    /// number of bitmaps is refused, and so is a padding bit that is set.
+    pub fn grids(shape: GridShape, bits: &'a [u8]) -> Result<Self, Refusal> {
+        Ok(Self::new(Queries::Grids(Grids::new(shape, bits)?)))
     }
 }
 
-fn front(runs: impl Iterator<Item = (usize, Cost)>, limit: Cost) -> (usize, Cost) {
-    let (mut count, mut cost) = (0, Cost::default());
-    for (len, each) in runs {
-        let whole = cost.plus(len as u64, each);
-        if !whole.is_within(limit) {
-            let more = cost.room(each, limit).max((count == 0).into());
-            return (count + more as usize, cost.plus(more, each));
-        }
-        (count, cost) = (count + len, whole);
+impl<'a, W: Word> From<RectoggleColumns<'a, W>> for Columns<'a, W> {
+    fn from(boards: RectoggleColumns<'a, W>) -> Self {
+        Self::new(Queries::Boards(boards))
     }
-    (count, cost)
+}
+
+impl<'a, W: Word> Columns<'a, W> {
+    /// The Digits Duel of each `n`.
+    pub fn digits_duels(n: &'a [W]) -> Self {
+        Self::new(Queries::Duels(Duels(n)))
+    }
+
+    /// The nim product of each pair. Columns of different lengths are refused.
+    pub fn nim_products(a: &'a [W], b: &'a [W]) -> Result<Self, Refusal> {
+        Ok(Self::new(Queries::Products(Products::new(a, b)?)))
+    }
+
+    /// Also judges one move in each game, written as in [`Labels`]. Any other length is refused.
+    pub fn checking(self, moves: &'a Numbers) -> Result<Self, Refusal> {
+        self.with_checks(moves.as_slice())
+    }
+
+    /// How many queries there are.
+    pub fn len(&self) -> usize {
+        with_kind!(&self.queries, |it, _| it.len())
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub(crate) fn new(queries: Queries<'a, W>) -> Self {
+        let checks = None;
+        Self { queries, checks }
+    }
+
+    pub(crate) fn with_checks(self, moves: Slice<'a>) -> Result<Self, Refusal> {
+        let (games, each, found) = (self.len(), self.form().move_len(), moves.len());
+        if each == 0 {
+            return Err(not_games());
+        } else if found != games * each {
+            return Err(Refusal::invalid(format!(
+                "check_moves has {found} numbers, and needs {each} for each of {games} games"
+            )));
+        }
+        let checks = Some(moves);
+        Ok(Self { checks, ..self })
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        with_kind!(&self.queries, |it, _| it.kind())
+    }
+
+    pub(crate) fn form(&self) -> Form {
+        with_kind!(&self.queries, |it, _| it.form())
+    }
+
+    /// Empty columns of the right widths, unless these queries have no such outputs.
+    pub(crate) fn blank_labels(&self, outputs: Outputs) -> Result<Labels, Refusal> {
+        let form = self.form();
+        if form.moves.is_none() && (outputs.winners || outputs.moves != Wants::default()) {
+            return Err(not_games());
+        }
+        Ok(Labels {
+            values: Numbers::empty(form.value_width),
+            winners: Bits::default(),
+            best_moves: Numbers::empty(form.move_width),
+            winning_move_counts: Numbers::empty(form.count_width),
+            winning_moves: Numbers::empty(form.move_width),
+            verdicts: Numbers::empty(1),
+            values_after: Numbers::empty(form.value_width),
+        })
+    }
+
+    /// What the outputs and the check add to the cost of each query, whatever its kind.
+    fn output_cost(&self, outputs: Outputs) -> Cost {
+        let (form, is_checked) = (self.form(), self.checks.is_some());
+        let columns = [
+            (outputs.values, form.value_width),
+            (outputs.winners, 1),
+            (outputs.moves.best_move, form.move_len() * form.move_width),
+            (outputs.moves.winning_moves.is_some(), form.count_width),
+            (is_checked, 1 + form.value_width),
+        ];
+        Cost {
+            nanos: 40 * u64::from(is_checked),
+            request: (self.checks).map_or(0, |moves| (form.move_len() * moves.width) as u64),
+            reply: columns
+                .iter()
+                .map(|&(is, bytes)| u64::from(is) * bytes as u64)
+                .sum(),
+            scratch: 0,
+        }
+    }
+
+    pub(crate) fn cost(&self, outputs: Outputs) -> Cost {
+        let output = self.output_cost(outputs);
+        with_kind!(&self.queries, |it, _| {
+            let start = Cost {
+                nanos: it.preparation_nanos(),
+                ..Cost::default()
+            };
+            let runs = it.costs(outputs.moves);
+            runs.fold(start, |cost, (len, each)| {
+                cost.plus(len as u64, each.and(output))
+            })
+        })
+    }
+
+    /// How many of the first queries stay within `limit`, but at least one if there is one.
+    pub(crate) fn fit(&self, outputs: Outputs, limit: Cost) -> usize {
+        let (output, mut count, mut cost) = (self.output_cost(outputs), 0, Cost::default());
+        with_kind!(&self.queries, |it, _| {
+            for (len, each) in it.costs(outputs.moves) {
+                let (each, before) = (each.and(output), cost);
+                cost = cost.plus(len as u64, each);
+                if !cost.is_within(limit) {
+                    return (count + before.room(each, limit) as usize).max(1);
+                }
+                count += len;
+            }
+            count
+        })
+    }
+
+    /// Takes the first `count` queries off.
+    pub(crate) fn split_off(&mut self, count: usize) -> Self {
+        let numbers = count * self.form().move_len();
+        Self {
+            checks: self.checks.as_mut().map(|moves| moves.split_off(numbers)),
+            queries: with_kind!(&mut self.queries, |it, wrap| wrap(it.split_off(count))),
+        }
+    }
+
+    pub(super) fn label(
+        self,
+        field: &Field,
+        work: Work,
+        outputs: Outputs,
+        labels: &mut Labels,
+    ) -> Result<(), Refusal> {
+        let needs_moves = outputs.moves != Wants::default() || self.checks.is_some();
+        let Some(form) = self.form().moves.filter(|_| needs_moves) else {
+            return with_kind!(self.queries, |it, _| {
+                it.evaluate(field, outputs, labels)
+            });
+        };
+        let mut marker = Marker {
+            field,
+            work,
+            outputs,
+            form,
+            checks: self.checks,
+            labels,
+        };
+        with_kind!(&self.queries, |it, _| it.play(&mut marker))
+    }
+}
+
+fn not_games() -> Refusal {
+    Refusal::invalid("these columns have only values: no winners, moves or checks")
 }
 
 fn take<'a, T>(column: &mut &'a [T], count: usize) -> &'a [T] {

@@ -1,7 +1,10 @@
-use super::{ColumnKind, Cost, check_len, take};
+use super::form::Form;
+use super::marker::Marker;
+use super::{ColumnKind, check_len, take};
 use crate::games::Refusal;
 use crate::nimber::{Field, Word};
 use crate::oracle::query::Kind;
+use crate::oracle::{Cost, Wants};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Products<'a, W> {
@@ -16,16 +19,23 @@ impl<'a, W> Products<'a, W> {
 }
 
 impl<W: Word> ColumnKind<W> for Products<'_, W> {
-    const KIND: Kind = Kind::Nimber;
+    fn kind(&self) -> Kind {
+        Kind::Nimber
+    }
 
     fn len(&self) -> usize {
         self.a.len()
     }
 
-    fn costs(&self) -> impl Iterator<Item = (usize, Cost)> {
+    fn form(&self) -> Form {
+        Form::like::<W>(None)
+    }
+
+    fn costs(&self, _: Wants) -> impl Iterator<Item = (usize, Cost)> {
         let cost = Cost {
             nanos: 6,
-            ..Cost::value::<W>()
+            request: 2 * size_of::<W>() as u64,
+            ..Cost::default()
         };
         std::iter::once((self.len(), cost))
     }
@@ -38,5 +48,9 @@ impl<W: Word> ColumnKind<W> for Products<'_, W> {
     fn values(&self, field: &Field, out: &mut [W]) -> Result<(), Refusal> {
         field.products(self.a, self.b, out);
         Ok(())
+    }
+
+    fn play(&self, _: &mut Marker) -> Result<(), Refusal> {
+        Err(super::not_games())
     }
 }

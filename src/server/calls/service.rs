@@ -124,7 +124,7 @@ async fn stream(
                 Ok(reply) => reply.compressed(encoding).await.map(Some),
                 Err(Failure::Refused { batch_id, refusal }) => {
                     shared.metrics.refused(&Stop::Refused(refusal.clone()));
-                    Ok(Some(Reply::small(&shape.refuse(batch_id, refusal))))
+                    Ok(Some(Reply::small(shape.refuse(batch_id, refusal))))
                 }
                 Err(Failure::Stop(stop)) => Err(stop),
             }
@@ -168,8 +168,10 @@ fn info(shared: &Shared) -> Reply {
         stall_timeout_ms: millis(settings.stall_timeout),
         max_stream_age_ms: settings.max_stream_age.map_or(0, millis),
         max_connection_age_ms: settings.max_connection_age.map_or(0, millis),
+        max_work_steps: oracle.work_limit(),
+        max_reply_bytes: limits.reply_bytes,
     };
-    Reply::small(&info.encode_to_vec())
+    Reply::small(info.encode_to_vec())
 }
 
 #[cfg(test)]

@@ -9,6 +9,8 @@ use crate::server::stop::Stop;
 
 /// A flag for compression, and a big-endian length.
 pub const PREFIX_LEN: usize = 5;
+/// Copying less than this costs less than a frame of its own does.
+const SHORT: usize = 32 << 10;
 /// The fixed cost of a batch.
 const BATCH_NANOS: u64 = 1000;
 
@@ -27,25 +29,34 @@ pub struct Message {
 }
 
 impl Reply {
-    /// The first chunk starts with room for the prefix.
-    pub fn new(chunks: Vec<Vec<u8>>, memory: Reservation) -> Self {
-        let mut reply = Self {
+    /// Puts the prefix before a message, and joins its short chunks.
+    pub fn new(message: Vec<Vec<u8>>, is_compressed: bool, mut memory: Reservation) -> Self {
+        // The flags' ranges keep every reply below 4 GiB.
+        let len: usize = message.iter().map(Vec::len).sum();
+        memory.shrink_to(len);
+        let mut joined = Vec::with_capacity(PREFIX_LEN + if len < SHORT { len } else { 0 });
+        joined.push(is_compressed.into());
+        joined.extend((len as u32).to_be_bytes());
+        let mut chunks = Vec::new();
+        for chunk in message {
+            if chunk.len() < SHORT && joined.len() < SHORT {
+                joined.extend(chunk);
+            } else {
+                chunks.extend([std::mem::take(&mut joined), chunk]);
+            }
+        }
+        chunks.push(joined);
+        chunks.retain(|chunk| !chunk.is_empty());
+        let nanos = BATCH_NANOS;
+        Self {
             chunks,
             memory,
-            nanos: BATCH_NANOS,
-        };
-        // The flags' ranges keep every reply below 4 GiB.
-        let len = reply.len() - PREFIX_LEN;
-        reply.chunks[0][1..PREFIX_LEN].copy_from_slice(&(len as u32).to_be_bytes());
-        reply.memory.shrink_to(len);
-        reply
+            nanos,
+        }
     }
 
-    pub fn small(message: &[u8]) -> Self {
-        Self::new(
-            vec![[&[0; PREFIX_LEN], message].concat()],
-            Reservation::default(),
-        )
+    pub fn small(message: Vec<u8>) -> Self {
+        Self::new(vec![message], false, Reservation::default())
     }
 
     pub fn len(&self) -> usize {
@@ -68,9 +79,8 @@ impl Reply {
             self.chunks[0].drain(..PREFIX_LEN);
             let packed = encoding.compress(self.chunks.into_iter());
             let packed = packed.map_err(|error| Stop::Internal(error.to_string()))?;
-            let mut chunks = vec![vec![1; PREFIX_LEN]];
-            chunks.extend(packed.chunks(128 << 10).map(<[u8]>::to_vec));
-            Ok(Self::new(chunks, self.memory))
+            let chunks = packed.chunks(128 << 10).map(<[u8]>::to_vec);
+            Ok(Self::new(chunks.collect(), true, self.memory))
         })
         .await?
     }

@@ -12,12 +12,12 @@ use std::time::Instant;
 use futures_util::{StreamExt, stream};
 
 use super::budget::Reservation;
-use super::message::{Message, PREFIX_LEN, Reply};
+use super::message::{Message, Reply};
 use super::offload;
-use crate::Refusal;
-use crate::batch::{Batch, Fault, Piece, Shape, Tally};
+use crate::batch::{Fault, Part, Piece, Shape, Tally};
 use crate::server::Shared;
 use crate::server::stop::Stop;
+use crate::{Oracle, Refusal};
 
 const LIGHT_NANOS: u64 = 300_000;
 /// From here on, it pays to work beside the connection's task and not ahead of it.
@@ -50,26 +50,31 @@ pub async fn answer(shared: &Shared, shape: Shape, message: Message) -> Result<R
     let started = Instant::now();
     let Message { bytes, memory } = message;
     let limits = shared.settings.per_request;
-    let batch = match bytes.len() {
+    let mut batch = match bytes.len() {
         0..=LIGHT_BYTES => shape.plan(bytes, &limits)?,
         _ => offload(move || shape.plan(bytes, &limits)).await??,
     };
     let (queries, nanos) = (batch.queries, batch.nanos);
     let work = shared.budget.work.reserve(batch.memory).await;
 
-    let (reply, tally) = if nanos <= LIGHT_NANOS {
+    let oracle = shared.oracle.load_full();
+    let (parts, work, nanos_here) = if nanos <= LIGHT_NANOS {
         if nanos >= OVERLAP_NANOS {
             requeue().await;
         }
-        let mut out = vec![0; PREFIX_LEN];
-        let tally = batch.answer(&shared.oracle.load(), &mut out)?;
-        let mut reply = Reply::new(vec![out], work);
-        reply.nanos += nanos;
-        (reply, tally)
+        (batch.answer(&oracle)?, work, nanos)
     } else {
-        in_pool(shared, batch, memory, work).await?
+        // A piece that is running when its call is dropped still counts against the budget.
+        let memory = Arc::new((memory, work));
+        let pieces = std::mem::take(&mut batch.pieces);
+        let parts = in_pool(pieces, oracle, &memory, shared.settings.threads).await?;
+        (parts, Arc::into_inner(memory).unwrap_or_default().1, 0)
     };
+    let mut tally = Tally::default();
+    parts.iter().for_each(|part| tally += part.tally);
     (shared.metrics).answered(shape, queries, tally, started.elapsed());
+    let mut reply = Reply::new(batch.assemble(parts), false, work);
+    reply.nanos += nanos_here;
     Ok(reply)
 }
 
@@ -89,35 +94,26 @@ async fn requeue() {
 }
 
 async fn in_pool(
-    shared: &Shared,
-    batch: Batch,
-    message: Reservation,
-    work: Reservation,
-) -> Result<(Reply, Tally), Failure> {
-    // A piece that is running when its call is dropped still counts against the budget.
-    let memory = Arc::new((message, work));
-    let oracle = shared.oracle.load_full();
+    pieces: Vec<Box<dyn Piece>>,
+    oracle: Arc<Oracle>,
+    memory: &Arc<(Reservation, Reservation)>,
+    threads: usize,
+) -> Result<Vec<Part>, Failure> {
     let run = |piece: Box<dyn Piece>| {
         let (oracle, memory) = (oracle.clone(), memory.clone());
         offload(move || {
-            let mut out = Vec::new();
-            let tally = piece.answer(&oracle, &mut out);
-            out.shrink_to_fit();
+            let mut part = piece.answer(&oracle)?;
+            part.sections.iter_mut().for_each(Vec::shrink_to_fit);
             drop((piece, memory));
-            tally.map(|tally| (out, tally))
+            Ok::<_, Fault>(part)
         })
     };
-    let mut chunks = vec![[&[0; PREFIX_LEN], &batch.head[..]].concat()];
-    let mut total = Tally::default();
-    let mut outputs = stream::iter(batch.pieces.into_iter().map(run))
-        .buffered(2 * shared.settings.threads)
+    let mut outputs = stream::iter(pieces.into_iter().map(run))
+        .buffered(2 * threads)
         .boxed();
+    let mut parts = Vec::new();
     while let Some(output) = outputs.next().await {
-        let (chunk, tally) = output??;
-        chunks.push(chunk);
-        total += tally;
+        parts.push(output??);
     }
-    drop(outputs);
-    let (_, work) = Arc::into_inner(memory).unwrap_or_default();
-    Ok((Reply::new(chunks, work), total))
+    Ok(parts)
 }

@@ -1,0 +1,108 @@
+//! Finds every move of a given worth, as `docs/mathematics.md` derives it.
+
+use super::Rectangle;
+use super::axes::{Axes, Led};
+use super::spans::Spans;
+use crate::games::{Action, Bound, Census, Refusal};
+use crate::nimber::{DIVISION_STEPS, Field};
+
+/// The ways to write a value as the product of a value of rows and a value of columns. They do
+/// not depend on the corner, and are found by trying each value of the axis that has fewer.
+#[derive(Clone, Copy)]
+pub struct Pairs {
+    axes: Axes,
+    /// The largest value that a move can have along each axis.
+    largest: (u64, u64),
+}
+
+pub type Pair = (Spans, Spans);
+
+impl Pairs {
+    pub fn new(axes: Axes, leds: impl Iterator<Item = Led>, toggled: &[Rectangle]) -> Self {
+        let corners = leds.chain(toggled.iter().map(|r| (r.bottom, r.right)));
+        let (row, col) = corners.fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
+        let largest = (axes.down.largest_value(row), axes.across.largest_value(col));
+        Self { axes, largest }
+    }
+
+    fn tries(self) -> u64 {
+        self.largest.0.min(self.largest.1)
+    }
+
+    /// At most the steps for finding them all and trying each at so many corners.
+    pub fn steps(self, corners: u64) -> u64 {
+        (self.tries()).saturating_mul(corners.saturating_add(DIVISION_STEPS))
+    }
+
+    pub fn worth(self, field: &Field, value: u64) -> impl Iterator<Item = Pair> + Clone {
+        let (Axes { down, across }, (most_down, most_across)) = (self.axes, self.largest);
+        (1..=self.tries()).filter_map(move |tried| {
+            let other = field.quotient(value, tried)?;
+            let (rows, cols) = match most_down <= most_across {
+                true => (tried, other),
+                false => (other, tried),
+            };
+            ((1..=most_down).contains(&rows) && (1..=most_across).contains(&cols))
+                .then(|| (Spans::new(down, rows), Spans::new(across, cols)))
+        })
+    }
+}
+
+#[inline(always)]
+pub fn allows((rows, cols): Pair, (row, col): Led) -> bool {
+    rows.allows(row) & cols.allows(col)
+}
+
+pub fn toggle((rows, cols): Pair, (row, col): Led) -> Action {
+    Action::Toggle(Rectangle::new(rows.start(row), cols.start(col), row, col))
+}
+
+/// How many of `corners` allow `pair`.
+pub fn count(field: &Field, pair: Pair, corners: impl Iterator<Item = Led>) -> u64 {
+    field.kernel.vectorised(
+        #[inline(always)]
+        || corners.map(|led| u64::from(allows(pair, led))).sum(),
+    )
+}
+
+pub fn at_corners(
+    field: &Field,
+    pairs: impl Iterator<Item = Pair>,
+    corners: impl Iterator<Item = Led> + Clone,
+    census: &mut Census,
+) -> Result<(), Refusal> {
+    for pair in pairs {
+        let moves = count(field, pair, corners.clone());
+        census.count(moves.into())?;
+        let allowed = corners.clone().filter(|&led| allows(pair, led));
+        for led in allowed.take(moves.min(census.room) as usize) {
+            census.list(toggle(pair, led))?;
+        }
+    }
+    Ok(())
+}
+
+/// For a board that need not be valid. A corner has at most one winning move of each height.
+pub fn bound(
+    leds: impl Iterator<Item = Led> + Clone,
+    toggled: &[Rectangle],
+    (max_rows, max_cols): (u64, u64),
+) -> Bound {
+    let Ok(axes) = Axes::new(max_rows, max_cols) else {
+        return Bound::default();
+    };
+    let at = |(row, col): Led| (row.min(col).saturating_add(1)).min(max_rows.min(max_cols));
+    let within = |r: &Rectangle| {
+        let side = |first: u64, last: u64| last.saturating_sub(first).saturating_add(1);
+        let area = side(r.top, r.bottom).saturating_mul(side(r.left, r.right));
+        area.saturating_mul(at((r.bottom, r.right)))
+    };
+    let moves = leds.clone().map(at).chain(toggled.iter().map(within));
+    // The ends of k rectangles cut the board into fewer than 4 k^2 cells.
+    let cells = (2 * toggled.len() as u64 + 16).saturating_pow(2);
+    let corners = leds.clone().count() as u64 + if toggled.is_empty() { 0 } else { cells };
+    Bound {
+        steps: Pairs::new(axes, leds, toggled).steps(corners),
+        moves: moves.fold(0, u64::saturating_add),
+    }
+}

@@ -1,0 +1,169 @@
+//! Boards of one shape and one pair of limits, as bitmaps.
+
+mod prepared;
+
+pub(crate) use prepared::Grid;
+
+use super::axes::{self, Axes, Led};
+use super::census::{self, Pairs};
+use crate::games::moves::{Action, Illegal};
+use crate::games::{Bound, Census, Position, Refusal};
+use crate::nimber::Field;
+
+/// The size of some Rectoggle boards, and their limits on a move.
+///
+/// A board's bitmap has one bit for each LED, in reading order from the most significant bit of
+/// its first byte, and is padded with zeros to a whole number of bytes.
+///
+/// ```
+/// let shape = grundy::GridShape::new(3, 3, 2, 2)?;
+/// assert_eq!(shape.bytes(), 2);
+/// // The bitmap [0b1000_0000, 0b1000_0000] lights (0, 0) and (2, 2).
+/// # Ok::<(), grundy::Refusal>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GridShape {
+    rows: u32,
+    cols: u32,
+    axes: Axes,
+}
+
+impl GridShape {
+    /// The most rows, and the most columns.
+    pub const MAX_SIDE: u32 = 1024;
+
+    /// Refuses a side outside 1 to [`Self::MAX_SIDE`], and a limit of 0.
+    pub fn new(rows: u32, cols: u32, max_rows: u64, max_cols: u64) -> Result<Self, Refusal> {
+        for (name, side) in [("rows", rows), ("cols", cols)] {
+            if !(1..=Self::MAX_SIDE).contains(&side) {
+                let message = format!("{name} is {side} and must be from 1 to {}", Self::MAX_SIDE);
+                return Err(Refusal::invalid(message));
+            }
+        }
+        let axes = Axes::new(max_rows, max_cols)?;
+        Ok(Self { rows, cols, axes })
+    }
+
+    /// The rows and the columns.
+    pub fn sides(self) -> (u32, u32) {
+        (self.rows, self.cols)
+    }
+
+    /// The height of the tallest move, and the width of the widest.
+    pub fn limits(self) -> (u64, u64) {
+        (self.axes.down.limit, self.axes.across.limit)
+    }
+
+    /// The length of one board's bitmap.
+    pub fn bytes(self) -> usize {
+        self.cells().div_ceil(8)
+    }
+
+    pub(crate) fn cells(self) -> usize {
+        self.rows as usize * self.cols as usize
+    }
+
+    /// The bits of a bitmap's last byte that stand for no LED.
+    pub(crate) fn padding(self) -> u8 {
+        (1 << (8 * self.bytes() - self.cells())) - 1
+    }
+
+    fn led(self, cell: usize) -> Led {
+        let cell = cell as u32;
+        ((cell / self.cols).into(), (cell % self.cols).into())
+    }
+
+    /// The longest sides that a move can have.
+    fn reach(self) -> (u64, u64) {
+        let (max_rows, max_cols) = self.limits();
+        (
+            max_rows.min(self.rows.into()),
+            max_cols.min(self.cols.into()),
+        )
+    }
+
+    /// Values are below the first Fermat power above every span's value.
+    pub(crate) fn largest_value(self) -> u64 {
+        match self.reach() {
+            (..256, ..256) => 0xff,
+            _ => 0xffff,
+        }
+    }
+
+    fn pairs(self) -> Pairs {
+        Pairs::new(self.axes, [self.led(self.cells() - 1)].into_iter(), &[])
+    }
+
+    /// A corner has at most one winning move of each height, and one of each width.
+    pub(crate) fn census_bound(self) -> Bound {
+        let (rows, cols, (down, across)) =
+            (u64::from(self.rows), u64::from(self.cols), self.reach());
+        Bound {
+            steps: self.pairs().steps(self.cells() as u64),
+            moves: (0..down.min(across)).map(|k| (rows - k) * (cols - k)).sum(),
+        }
+    }
+}
+
+/// One board, whose padding is zero.
+pub struct Bitmap<'a> {
+    pub grid: &'a Grid,
+    pub bits: &'a [u8],
+}
+
+impl Bitmap<'_> {
+    fn leds(&self) -> impl Iterator<Item = Led> {
+        let bytes = self.bits.iter().enumerate().filter(|(_, byte)| **byte != 0);
+        let cells = bytes.flat_map(|(at, _)| 8 * at..8 * at + 8);
+        let lit = cells.filter(|&cell| is_lit(self.bits, cell));
+        lit.map(|cell| self.grid.shape.led(cell))
+    }
+}
+
+#[inline(always)]
+fn is_lit(bits: &[u8], cell: usize) -> bool {
+    bits[cell / 8] & (0x80 >> (cell % 8)) != 0
+}
+
+impl Position for Bitmap<'_> {
+    fn value(&self, _: &Field) -> u64 {
+        self.grid.value(self.bits).into()
+    }
+
+    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
+        let shape = self.grid.shape;
+        let (rows, cols) = (u64::from(shape.rows), u64::from(shape.cols));
+        shape.axes.worth(field, action, |(row, col)| {
+            row < rows && col < cols && is_lit(self.bits, (row * cols + col) as usize)
+        })
+    }
+
+    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
+        if let Some(moves) = self.grid.moves_worth(change) {
+            let legal = moves.iter().find(|chosen| chosen.is_legal(self.bits));
+            return legal.map(|chosen| chosen.action());
+        }
+        let (axes, top_bit) = (self.grid.shape.axes, 1 << change.checked_ilog2()?);
+        let corner = (self.leds()).find(|&led| axes.led_value(field, led) & top_bit != 0)?;
+        axes.move_at(corner, change)
+    }
+
+    fn least_move(&self) -> Option<Action> {
+        self.leds().next().map(axes::turn_off)
+    }
+
+    fn census_steps(&self) -> u64 {
+        let lit = self.bits.iter().map(|byte| u64::from(byte.count_ones()));
+        self.grid.shape.pairs().steps(lit.sum())
+    }
+
+    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
+        let (pairs, leds) = (self.grid.shape.pairs(), self.leds().collect::<Vec<_>>());
+        census::at_corners(
+            field,
+            pairs.worth(field, change),
+            leds.iter().copied(),
+            census,
+        )
+    }
+}

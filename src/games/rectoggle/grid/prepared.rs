@@ -1,0 +1,157 @@
+//! Look-up data for one shape. It is made from the embedded table, so it never goes stale.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::{GridShape, is_lit};
+use crate::games::{Action, Rectangle};
+use crate::nimber::{Field, Word};
+
+/// A shape with no more moves than this has them all listed, by their values.
+const MOST_MOVES: u64 = 1 << 16;
+
+pub struct Grid {
+    pub shape: GridShape,
+    /// The value is linear in the bitmap, so each byte adds an entry of a table. The values along
+    /// an axis repeat, and so few of those tables differ.
+    tables: Vec<[u16; 256]>,
+    table_of_byte: Vec<u16>,
+    /// Every move, sorted by its worth, and the place at which each worth starts.
+    moves: Option<(Vec<SmallMove>, Vec<u32>)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SmallMove {
+    /// Top, left, bottom and right.
+    pub sides: [u8; 4],
+    corner: u16,
+}
+
+impl SmallMove {
+    #[inline(always)]
+    pub fn is_legal(self, bits: &[u8]) -> bool {
+        is_lit(bits, self.corner.into())
+    }
+
+    pub fn action(self) -> Action {
+        let [top, left, bottom, right] = self.sides.map(u64::from);
+        Action::Toggle(Rectangle::new(top, left, bottom, right))
+    }
+}
+
+impl GridShape {
+    /// How many moves the shape has, if they are few enough to list.
+    pub(crate) fn listed_moves(self) -> Option<u64> {
+        let spans = |side: u32, reach: u64| reach * u64::from(side) - reach * (reach - 1) / 2;
+        let moves = spans(self.rows, self.reach().0) * spans(self.cols, self.reach().1);
+        (self.rows.max(self.cols) <= 256 && moves <= MOST_MOVES).then_some(moves)
+    }
+
+    /// Roughly how long [`Grid::of`] takes for a new shape.
+    pub(crate) fn preparation_nanos(self) -> u64 {
+        5000 + 6 * self.cells() as u64 + 30 * self.listed_moves().unwrap_or(0)
+    }
+}
+
+impl Grid {
+    /// A thread keeps the last one that it made, of 2 MiB at most.
+    pub fn of(shape: GridShape) -> Rc<Self> {
+        thread_local! {
+            static LAST: RefCell<Option<Rc<Grid>>> = const { RefCell::new(None) };
+        }
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|grid| grid.shape != shape);
+            last.get_or_insert_with(|| Rc::new(Self::new(shape)))
+                .clone()
+        })
+    }
+
+    fn new(shape: GridShape) -> Self {
+        let field = Field::embedded();
+        let (mut tables, mut known) = (Vec::new(), HashMap::new());
+        let table_of_byte = (0..shape.bytes()).map(|byte| {
+            let value = |bit| shape.axes.led_value(field, shape.led(8 * byte + 7 - bit)) as u16;
+            *known
+                .entry(std::array::from_fn(value))
+                .or_insert_with_key(|bits| {
+                    tables.push(byte_table(bits));
+                    (tables.len() - 1) as u16
+                })
+        });
+        Self {
+            shape,
+            table_of_byte: table_of_byte.collect(),
+            tables,
+            moves: shape.listed_moves().map(|_| moves_by_worth(field, shape)),
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, bits: &[u8]) -> u16 {
+        let entry = |(&byte, &table)| self.tables[usize::from(table)][usize::from(byte)];
+        (bits.iter().zip(&self.table_of_byte).map(entry)).fold(0, |sum, entry| sum ^ entry)
+    }
+
+    /// Fills `out`, which has an entry for each bitmap.
+    pub fn values<W: Word>(&self, bits: &[u8], out: &mut [W]) {
+        // With the tables in registers, 8 by 8 takes half the time.
+        if let Ok(tables) = <[u16; 8]>::try_from(&self.table_of_byte[..]) {
+            let tables = tables.map(|table| &self.tables[usize::from(table)]);
+            for (bits, out) in bits.as_chunks::<8>().0.iter().zip(out) {
+                let entries = (0..8).map(|at| tables[at][usize::from(bits[at])]);
+                *out = W::new(entries.fold(0, |sum, entry| sum ^ entry).into());
+            }
+            return;
+        }
+        for (bits, out) in bits.chunks_exact(self.shape.bytes()).zip(out) {
+            *out = W::new(self.value(bits).into());
+        }
+    }
+
+    /// The moves of this worth at any corner, if the shape has its moves listed.
+    #[inline]
+    pub fn moves_worth(&self, change: u64) -> Option<&[SmallMove]> {
+        let (moves, starts) = self.moves.as_ref()?;
+        Some(match starts.get(change as usize..) {
+            Some(&[start, end, ..]) => &moves[start as usize..end as usize],
+            _ => &[],
+        })
+    }
+}
+
+/// The XOR of the values of each byte's bits.
+fn byte_table(bits: &[u16; 8]) -> [u16; 256] {
+    let mut table = [0; 256];
+    for byte in 1..256usize {
+        table[byte] = table[byte & (byte - 1)] ^ bits[byte.trailing_zeros() as usize];
+    }
+    table
+}
+
+fn moves_by_worth(field: &Field, shape: GridShape) -> (Vec<SmallMove>, Vec<u32>) {
+    let (down, across) = shape.reach();
+    let mut moves = Vec::new();
+    for corner in 0..shape.cells() {
+        let (bottom, right) = shape.led(corner);
+        for top in (bottom + 1).saturating_sub(down)..=bottom {
+            moves.extend(((right + 1).saturating_sub(across)..=right).map(|left| {
+                let rectangle = Rectangle::new(top, left, bottom, right);
+                let sides = [top, left, bottom, right].map(|side| side as u8);
+                let corner = corner as u16;
+                (
+                    shape.axes.rectangle_value(field, rectangle),
+                    SmallMove { sides, corner },
+                )
+            }));
+        }
+    }
+    moves.sort_by_key(|&(worth, _)| worth);
+    let largest = moves.last().map_or(0, |last| last.0);
+    let starts = (0..=largest + 1).map(|worth| moves.partition_point(|m| m.0 < worth) as u32);
+    let starts = starts.collect();
+    (
+        moves.into_iter().map(|(_, chosen)| chosen).collect(),
+        starts,
+    )
+}

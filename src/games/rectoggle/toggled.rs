@@ -1,0 +1,204 @@
+//! The census of a board with toggled rectangles, whose cost follows their number and not their
+//! area. What they light is cut into disjoint blocks. A pair of span values is allowed at so many
+//! of a block's rows and so many of its columns, and the block has the product of the two.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::axes::Led;
+use super::census::{self, Pair};
+use super::spans::{Counter, Spans};
+use super::{Board, Rectangle};
+use crate::games::{Census, Refusal, Work};
+use crate::nimber::{Field, Word};
+
+/// What a count by digits costs. Fewer indices than this are tried one by one.
+const DIGIT_STEPS: u64 = 64;
+/// What a block costs to find. That also bounds the memory for blocks.
+const BLOCK_STEPS: u64 = 256;
+
+pub fn census<W: Word>(
+    field: &Field,
+    pairs: impl Iterator<Item = Pair> + Clone,
+    board: &Board<W>,
+    census: &mut Census,
+) -> Result<(), Refusal> {
+    let lit = Blocks::new(board.toggled, &mut census.work)?;
+    let (mut holes, alone): (Vec<Led>, Vec<Led>) = board.leds().partition(|&led| lit.cover(led));
+    holes.sort_unstable();
+    let steps = lit.rows.steps() + lit.cols.steps() + 2 * lit.blocks.len() as u64;
+    (census.work).spend(steps.saturating_mul(pairs.clone().count() as u64))?;
+
+    let (mut rows, mut cols) = (Vec::new(), Vec::new());
+    for pair in pairs {
+        census::at_corners(field, [pair].into_iter(), alone.iter().copied(), census)?;
+        let counters = (
+            lit.rows.count(pair.0, &mut rows),
+            lit.cols.count(pair.1, &mut cols),
+        );
+        let moves = |block: &Block| {
+            let across = cols[block.cols.end] - cols[block.cols.start];
+            (rows[block.band + 1] - rows[block.band]).saturating_mul(across)
+        };
+        let all = lit.blocks.iter().map(moves).fold(0, u128::saturating_add);
+        census.count(all - u128::from(census::count(field, pair, holes.iter().copied())))?;
+
+        for block in &lit.blocks {
+            if census.room == 0 {
+                break;
+            }
+            if moves(block) == 0 {
+                continue;
+            }
+            let mut down = lit.rows.cuts[block.band]..lit.rows.cuts[block.band + 1];
+            while census.room > 0
+                && let Some(row) = next(pair.0, &counters.0, &mut down, &mut census.work)?
+            {
+                let mut across = lit.cols.cuts[block.cols.start]..lit.cols.cuts[block.cols.end];
+                while census.room > 0
+                    && let Some(col) = next(pair.1, &counters.1, &mut across, &mut census.work)?
+                {
+                    if holes.binary_search(&(row, col)).is_err() {
+                        census.list(census::toggle(pair, (row, col)))?;
+                    }
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Takes indices off `range` up to the first that `spans` allows.
+fn next(
+    spans: Spans,
+    counter: &Counter,
+    range: &mut Range<u128>,
+    work: &mut Work,
+) -> Result<Option<u64>, Refusal> {
+    for index in range.by_ref().take(DIGIT_STEPS as usize) {
+        work.spend(1)?;
+        if spans.allows(index as u64) {
+            return Ok(Some(index as u64));
+        }
+    }
+    let (skipped, mut rest) = (counter.among_first(range.start), range.clone());
+    while !rest.is_empty() {
+        work.spend(DIGIT_STEPS)?;
+        let middle = rest.start.midpoint(rest.end - 1);
+        match counter.among_first(middle + 1) > skipped {
+            true => rest.end = middle,
+            false => rest.start = middle + 1,
+        }
+    }
+    range.start = rest.start;
+    Ok(range.next().map(|index| index as u64))
+}
+
+/// What an odd number of rectangles cover.
+struct Blocks {
+    rows: Cuts,
+    cols: Cuts,
+    /// In reading order.
+    blocks: Vec<Block>,
+}
+
+/// The rows between two neighbouring cuts, by the columns between any two.
+struct Block {
+    band: usize,
+    cols: Range<usize>,
+}
+
+impl Blocks {
+    /// Sweeps down the board, keeping the cuts at which a row turns from dark to lit or back.
+    fn new(toggled: &[Rectangle], work: &mut Work) -> Result<Self, Refusal> {
+        work.spend(4 * BLOCK_STEPS * toggled.len() as u64)?;
+        let ends = |first: u64, last: u64| [first.into(), u128::from(last) + 1];
+        let rows = Cuts::new(toggled.iter().map(|r| ends(r.top, r.bottom)));
+        let cols = Cuts::new(toggled.iter().map(|r| ends(r.left, r.right)));
+        let mut corners: Vec<(usize, usize)> = Vec::new();
+        for r in toggled {
+            for row in ends(r.top, r.bottom) {
+                corners.extend(ends(r.left, r.right).map(|col| (rows.at(row), cols.at(col))));
+            }
+        }
+        corners.sort_unstable();
+
+        let (mut edges, mut blocks) = (BTreeSet::new(), Vec::new());
+        for corners in corners.chunk_by(|a, b| a.0 == b.0) {
+            for &(_, edge) in corners {
+                if !edges.remove(&edge) {
+                    edges.insert(edge);
+                }
+            }
+            work.spend(BLOCK_STEPS * edges.len() as u64 / 2)?;
+            let (band, mut edges) = (corners[0].0, edges.iter().copied());
+            while let (Some(start), Some(end)) = (edges.next(), edges.next()) {
+                let cols = start..end;
+                blocks.push(Block { band, cols });
+            }
+        }
+        Ok(Self { rows, cols, blocks })
+    }
+
+    fn cover(&self, (row, col): Led) -> bool {
+        // Each is one more than the gap that holds the LED, and 0 before the first cut.
+        let (band, gap) = (self.rows.up_to(row.into()), self.cols.up_to(col.into()));
+        let after = (self.blocks).partition_point(|b| (b.band + 1, b.cols.start) < (band, gap));
+        (self.blocks[..after].last()).is_some_and(|b| b.band + 1 == band && gap <= b.cols.end)
+    }
+}
+
+/// One axis, cut wherever a rectangle starts or stops.
+struct Cuts {
+    cuts: Vec<u128>,
+    /// The gaps between neighbouring cuts, of which those that no rectangle reaches are empty.
+    gaps: Vec<Range<u128>>,
+}
+
+impl Cuts {
+    fn new(spans: impl Iterator<Item = [u128; 2]>) -> Self {
+        let mut ends: Vec<_> = spans
+            .flat_map(|[start, end]| [(start, 1), (end, -1)])
+            .collect();
+        ends.sort_unstable();
+        let (mut cuts, mut gaps, mut depth) = (Vec::new(), Vec::new(), 0i64);
+        for ends in ends.chunk_by(|a, b| a.0 == b.0) {
+            let cut = ends[0].0;
+            gaps.extend((cuts.last()).map(|&last| if depth > 0 { last..cut } else { cut..cut }));
+            depth += ends.iter().map(|end| end.1).sum::<i64>();
+            cuts.push(cut);
+        }
+        Self { cuts, gaps }
+    }
+
+    /// How many cuts lie at or before `index`.
+    fn up_to(&self, index: u128) -> usize {
+        self.cuts.partition_point(|&cut| cut <= index)
+    }
+
+    fn at(&self, cut: u128) -> usize {
+        self.up_to(cut) - 1
+    }
+
+    /// For one call of `count`.
+    fn steps(&self) -> u64 {
+        let each = |gap: &Range<u128>| (gap.end - gap.start).min(DIGIT_STEPS.into()) as u64;
+        2 * DIGIT_STEPS + self.gaps.iter().map(|gap| 1 + each(gap)).sum::<u64>()
+    }
+
+    /// Sets `before[i]` to the number of allowed indices in the gaps before cut i.
+    fn count(&self, spans: Spans, before: &mut Vec<u128>) -> Counter {
+        let counter = Counter::new(spans, self.cuts.last().copied().unwrap_or(0));
+        let mut total = 0;
+        before.clear();
+        before.push(total);
+        before.extend(self.gaps.iter().map(|gap| {
+            total += match gap.end - gap.start <= DIGIT_STEPS.into() {
+                true => gap.clone().filter(|&at| spans.allows(at as u64)).count() as u128,
+                false => counter.among_first(gap.end) - counter.among_first(gap.start),
+            };
+            total
+        }));
+        counter
+    }
+}

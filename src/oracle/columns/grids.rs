@@ -1,0 +1,132 @@
+use std::marker::PhantomData;
+
+use super::form::{Form, MoveForm};
+use super::marker::Marker;
+use super::numbers::width_for;
+use super::{ColumnKind, take};
+use crate::games::rectoggle::grid::{Bitmap, Grid};
+use crate::games::{Bound, GameKind, GridShape, LISTING_STEPS, Refusal, Sum, Term};
+use crate::nimber::{Field, Word};
+use crate::oracle::query::Kind;
+use crate::oracle::{Cost, Wants};
+
+/// Bitmaps of one shape, whose padding is zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Grids<'a, W> {
+    pub shape: GridShape,
+    pub bits: &'a [u8],
+    /// What the values are found as.
+    word: PhantomData<W>,
+}
+
+impl<'a, W> Grids<'a, W> {
+    pub fn new(shape: GridShape, bits: &'a [u8]) -> Result<Self, Refusal> {
+        let (len, each, padding) = (bits.len(), shape.bytes(), shape.padding());
+        if !len.is_multiple_of(each) {
+            let message = format!("bits has {len} bytes, and each board takes {each}");
+            return Err(Refusal::invalid(message));
+        }
+        let is_stray = |board: &[u8]| board[each - 1] & padding != 0;
+        match (padding != 0).then(|| bits.chunks_exact(each).position(is_stray)) {
+            Some(Some(index)) => Err(Refusal::invalid(format!(
+                "a padding bit is set: the board's {} LEDs end within its last byte",
+                shape.cells()
+            ))
+            .at(index)),
+            _ => Ok(Self {
+                shape,
+                bits,
+                word: PhantomData,
+            }),
+        }
+    }
+}
+
+impl<W: Word> ColumnKind<W> for Grids<'_, W> {
+    fn kind(&self) -> Kind {
+        Kind::Game(GameKind::Rectoggle)
+    }
+
+    fn len(&self) -> usize {
+        self.bits.len() / self.shape.bytes()
+    }
+
+    fn form(&self) -> Form {
+        let (rows, cols) = self.shape.sides();
+        Form {
+            value_width: width_for(self.shape.largest_value()),
+            count_width: width_for(self.shape.census_bound().moves),
+            move_width: width_for((rows.max(cols) - 1).into()),
+            moves: Some(MoveForm::Rectangle),
+        }
+    }
+
+    fn costs(&self, wants: Wants) -> impl Iterator<Item = (usize, Cost)> {
+        let (bytes, is_listed) = (
+            self.shape.bytes() as u64,
+            self.shape.listed_moves().is_some(),
+        );
+        let best_move = if is_listed { 30 } else { 500 + 8 * bytes };
+        let value = Cost {
+            nanos: 1 + bytes / 2 + u64::from(wants.best_move) * best_move,
+            request: bytes,
+            ..Cost::default()
+        };
+        let Bound { steps, moves } = self.shape.census_bound();
+        let move_bytes = 4 * self.form().move_width as u64;
+        let mut census = wants.census_cost(|| Bound { steps, moves }, move_bytes);
+        match is_listed {
+            true => census.nanos = census.nanos.min(moves / 2 + 10),
+            // The lit LEDs are unpacked.
+            false if census.nanos > 0 => census.scratch += 128 * bytes,
+            false => {}
+        }
+        std::iter::once((self.len(), value.and(census)))
+    }
+
+    fn preparation_nanos(&self) -> u64 {
+        self.shape.preparation_nanos()
+    }
+
+    fn split_off(&mut self, count: usize) -> Self {
+        let bits = take(&mut self.bits, count * self.shape.bytes());
+        Self { bits, ..*self }
+    }
+
+    fn values(&self, _: &Field, out: &mut [W]) -> Result<(), Refusal> {
+        Grid::of(self.shape).values(self.bits, out);
+        Ok(())
+    }
+
+    fn play(&self, marker: &mut Marker) -> Result<(), Refusal> {
+        let grid = &*Grid::of(self.shape);
+        let bitmaps = self.bits.chunks_exact(self.shape.bytes());
+        let (Some(most), Some(moves)) = (
+            marker.outputs.moves.winning_moves,
+            self.shape.listed_moves(),
+        ) else {
+            return marker.mark_all(bitmaps.map(|bits| Ok(Bitmap { grid, bits })));
+        };
+        let mut wins = vec![[0; 4]; moves as usize];
+        for (index, bits) in bitmaps.enumerate() {
+            let value = grid.value(bits).into();
+            marker.mark(
+                index,
+                &Sum::lone(&Term::valued(Bitmap { grid, bits }, value)),
+            );
+
+            // Each move is written, and kept only if it is legal. A branch would be a coin toss.
+            let (tries, mut count) = (grid.moves_worth(value).unwrap_or_default(), 0);
+            for chosen in tries {
+                wins[count] = chosen.sides;
+                count += usize::from(chosen.is_legal(bits));
+            }
+            let listed = &wins[..count.min(most as usize)];
+            let steps = tries.len() as u64 + LISTING_STEPS * listed.len() as u64;
+            { marker.work }.spend(steps).map_err(|bad| bad.at(index))?;
+            marker.labels.winning_move_counts.push(count as u64);
+            (marker.labels.winning_moves.bytes).extend_from_slice(listed.as_flattened());
+        }
+        Ok(())
+    }
+}

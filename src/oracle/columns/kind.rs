@@ -1,0 +1,66 @@
+use super::form::Form;
+use super::marker::Marker;
+use super::{Labels, Outputs};
+use crate::games::Refusal;
+use crate::nimber::{Field, Word};
+use crate::oracle::query::Kind;
+use crate::oracle::{Cost, Wants};
+
+/// The values of this many queries stay in the L1 cache on their way to the labels.
+const BLOCK: usize = 1024;
+
+/// Columns whose lengths have been checked.
+pub trait ColumnKind<W: Word>: Copy {
+    fn kind(&self) -> Kind;
+
+    fn len(&self) -> usize;
+
+    fn form(&self) -> Form;
+
+    /// Runs of consecutive queries, each as its length and the cost of one of its queries. Of the
+    /// reply, that covers the listed moves alone.
+    fn costs(&self, wants: Wants) -> impl Iterator<Item = (usize, Cost)>;
+
+    /// What any number of these queries cost before the first is answered.
+    fn preparation_nanos(&self) -> u64 {
+        0
+    }
+
+    /// Takes the first `count` queries off.
+    fn split_off(&mut self, count: usize) -> Self;
+
+    /// Fills `out`, which has an entry for each query.
+    fn values(&self, field: &Field, out: &mut [W]) -> Result<(), Refusal>;
+
+    /// Writes the labels when they include moves.
+    fn play(&self, marker: &mut Marker) -> Result<(), Refusal>;
+
+    /// Writes the labels when they are only values and winners.
+    fn evaluate(
+        mut self,
+        field: &Field,
+        outputs: Outputs,
+        out: &mut Labels,
+    ) -> Result<(), Refusal> {
+        if outputs.values {
+            out.values.bytes.reserve(self.len() * out.values.width());
+        }
+        let (mut block, mut done) = (vec![W::new(0); self.len().min(BLOCK)], 0);
+        while self.len() > 0 {
+            let values = &mut block[..self.len().min(BLOCK)];
+            let front = self.split_off(values.len());
+            front.values(field, values).map_err(|bad| bad.after(done))?;
+            done += values.len();
+            if outputs.values {
+                out.values.extend(values);
+            }
+            if outputs.winners {
+                field.kernel.vectorised(
+                    #[inline(always)]
+                    || out.winners.extend(values, |value| value.get() != 0),
+                );
+            }
+        }
+        Ok(())
+    }
+}
