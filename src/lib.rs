@@ -36,6 +36,7 @@
 mod games;
 mod nimber;
 mod oracle;
+mod sample;
 mod table;
 
 #[cfg(feature = "cli")]
@@ -57,6 +58,7 @@ pub use oracle::{
     Answer, Bits, Columns, Evaluation, Labels, Numbers, Oracle, Outputs, Query, RectoggleColumns,
     Verdict, Winner,
 };
+pub use sample::{BoardSizes, Sampler};
 pub use table::{Table, TableError};
 
 #[cfg(feature = "cli")]

@@ -9,6 +9,7 @@ mod every_game;
 mod labels;
 mod nimbers;
 mod rectoggle;
+mod samples;
 mod sums;
 mod tables;
 mod winning_moves;

@@ -6,7 +6,7 @@ use clap::{Args, Subcommand, value_parser};
 use self::{arena::Arena, session::Session};
 use super::Failure;
 use super::backend::BackendArgs;
-use super::sample::Dice;
+use crate::sample::Dice;
 use crate::{Oracle, Rectoggle};
 
 #[derive(Subcommand)]

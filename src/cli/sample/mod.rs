@@ -1,20 +1,17 @@
-mod boards;
-mod dice;
-mod duels;
+mod sizes;
 
 use std::io::Write;
 
 use clap::{Args, Subcommand, ValueEnum};
 
-pub use self::dice::Dice;
-use self::{boards::Boards, duels::Duels};
+use self::sizes::{Boards, Draws, Duels, Sizes};
 use super::backend::BackendArgs;
 use super::eval::{MoveFlags, write_line};
 use super::input::json::Labelled;
 use super::pipeline::{self, Records};
 use super::progress::Progress;
 use super::{Failure, print};
-use crate::{Game, Query};
+use crate::{Game, Query, Refusal, Sampler};
 
 /// A batch ends once its boards have this many LEDs.
 const BATCH_LEDS: usize = 32_768;
@@ -47,7 +44,7 @@ pub struct Request<S: Args> {
 
     /// The share of positions that the first player loses, from 0 to 1. It is met exactly, after
     /// rounding
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = share)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5)]
     losing_share: f64,
 
     /// What to write
@@ -72,17 +69,6 @@ enum Format {
     Judge,
 }
 
-/// The size flags of one game, which can draw positions within them.
-pub trait Sizes: Args + Send + 'static {
-    /// Whether the judge's input starts with the number of cases.
-    const COUNTED: bool;
-
-    fn check(&self) -> Result<(), String>;
-
-    /// `None` if it finds no such position.
-    fn draw(&self, dice: &mut Dice, lost: bool) -> Option<Game>;
-}
-
 impl Sample {
     pub fn run(self) -> Result<(), Failure> {
         match self {
@@ -94,14 +80,11 @@ impl Sample {
 
 impl<S: Sizes> Request<S> {
     fn run(self) -> Result<(), Failure> {
+        let sampler = Sampler::new(self.count, self.seed).with_losing_share(self.losing_share);
         let positions = Positions {
-            dice: Dice::new(self.seed),
-            left: self.count,
-            lost_left: ((self.count as f64 * self.losing_share).round() as u64).min(self.count),
-            sizes: self.sizes,
+            draws: self.sizes.draw(sampler).map_err(in_flags)?,
             batch_leds: 0,
         };
-        positions.check()?;
         let backend = self.backend.open()?;
         let progress = Progress::counting("sampling", self.count).beside_output();
         let mut done = 0;
@@ -150,42 +133,20 @@ fn write_case(game: &Game, out: &mut Vec<u8>) -> std::io::Result<()> {
     Ok(())
 }
 
-struct Positions<S> {
-    sizes: S,
-    dice: Dice,
-    left: u64,
-    lost_left: u64,
+struct Positions {
+    draws: Draws,
     batch_leds: usize,
 }
 
-impl<S: Sizes> Positions<S> {
-    /// Fails before anything is written if the request cannot be met.
-    fn check(&self) -> Result<(), Failure> {
-        self.sizes.check().map_err(Failure::Usage)?;
-        for (lost, wanted) in [(true, self.lost_left), (false, self.left - self.lost_left)] {
-            if wanted > 0 && self.sizes.draw(&mut self.dice.clone(), lost).is_none() {
-                return Err(none_found(lost));
-            }
-        }
-        Ok(())
-    }
-}
-
-impl<S: Sizes> Records for Positions<S> {
+impl Records for Positions {
     type Record = Game;
 
     fn next(&mut self) -> Result<Option<Game>, Failure> {
-        let Some(later) = self.left.checked_sub(1) else {
-            return Ok(None);
-        };
-        // This gives exactly the wanted number of losses, in a uniformly random order.
-        let lost = self.dice.roll(0..=later) < self.lost_left;
-        (self.left, self.lost_left) = (later, self.lost_left - u64::from(lost));
-        let game = (self.sizes.draw(&mut self.dice, lost)).ok_or_else(|| none_found(lost))?;
-        if let Game::Rectoggle(board) = &game {
+        let game = self.draws.next().transpose().map_err(in_flags)?;
+        if let Some(Game::Rectoggle(board)) = &game {
             self.batch_leds += board.led_rows.len();
         }
-        Ok(Some(game))
+        Ok(game)
     }
 
     fn should_pause(&mut self) -> bool {
@@ -193,14 +154,18 @@ impl<S: Sizes> Records for Positions<S> {
     }
 }
 
-fn none_found(lost: bool) -> Failure {
-    let (kind, share) = if lost { ("lost", 0) } else { ("won", 1) };
-    Failure::Usage(format!(
-        "found no {kind} position of these sizes; widen them, or give --losing-share {share}"
-    ))
-}
-
-fn share(text: &str) -> Result<f64, &'static str> {
-    let share = text.parse().ok().filter(|x| (0.0..=1.0).contains(x));
-    share.ok_or("expected a number from 0 to 1")
+/// The library names its settings in snake case, and each has a flag of that name.
+fn in_flags(refusal: Refusal) -> Failure {
+    let flag = |word: &str| match word.contains('_') {
+        true => format!("--{}", word.replace('_', "-")),
+        false => word.to_owned(),
+    };
+    Failure::Usage(
+        refusal
+            .message
+            .split(' ')
+            .map(flag)
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
 }

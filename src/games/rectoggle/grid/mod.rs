@@ -73,6 +73,11 @@ impl GridShape {
         ((cell / self.cols).into(), (cell % self.cols).into())
     }
 
+    /// The value of each LED in reading order, from the embedded table.
+    pub(crate) fn led_values(self) -> impl Iterator<Item = u64> {
+        (0..self.cells()).map(move |cell| self.axes.led_value(Field::embedded(), self.led(cell)))
+    }
+
     /// The longest sides that a move can have.
     fn reach(self) -> (u64, u64) {
         let (max_rows, max_cols) = self.limits();

@@ -15,6 +15,12 @@ impl Dice {
         Self(ChaCha8Rng::from_seed(key))
     }
 
+    pub fn fill(&mut self, bytes: &mut [u8]) {
+        for bytes in bytes.chunks_mut(8) {
+            bytes.copy_from_slice(&self.0.next_u64().to_le_bytes()[..bytes.len()]);
+        }
+    }
+
     /// Uniform over a range that is not empty.
     pub fn roll(&mut self, range: RangeInclusive<u64>) -> u64 {
         let span = range.end() - range.start();

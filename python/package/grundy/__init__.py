@@ -1,0 +1,34 @@
+"""Perfect play in combinatorial games: NumPy arrays in, labels out.
+
+>>> import grundy
+>>> grundy.Oracle().digits_duel([1, 2, 3, 4]).tolist()
+[1, 0, 2, 1]
+
+`Oracle` answers in this process. `connect` gives the same methods through a server.
+"""
+
+from pkgutil import extend_path
+
+from ._engines import Client, Oracle, connect
+from ._errors import Refused, ServerError, TableError
+from ._methods import Methods
+from ._native import VERSION
+from ._results import Boards, Checks, Verdict, WinningMoves
+
+# Stubs that protoc generates are `grundy.v1`, in a folder of the user's own.
+__path__ = extend_path(__path__, __name__)
+__version__ = VERSION
+
+__all__ = [
+    "Boards",
+    "Checks",
+    "Client",
+    "Methods",
+    "Oracle",
+    "Refused",
+    "ServerError",
+    "TableError",
+    "Verdict",
+    "WinningMoves",
+    "connect",
+]

@@ -1,0 +1,135 @@
+"""Turns what users hold into plain arrays. No number is changed on the way."""
+
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Integers: TypeAlias = ArrayLike
+Unsigned: TypeAlias = NDArray[np.unsignedinteger[Any]]
+
+LARGEST = 2**64 - 1
+# Boards are packed this many LEDs at a time, so that no copy of them all is made.
+BLOCK = 1 << 21
+
+
+def number(name: str, value: object, largest: int = LARGEST) -> int:
+    array = integers(name, value, largest)
+    if array.ndim != 0:
+        raise ValueError(f"{name} has shape {array.shape} and must be one number")
+    return int(array)
+
+
+def integers(name: str, value: object, largest: int = LARGEST) -> NDArray[Any]:
+    """An array of any dtype, whose entries are whole numbers from 0 to `largest`."""
+    array = _array(name, value)
+    if array.dtype.kind == "b":
+        raise TypeError(f"{name} holds bool and must hold integers")
+    _check(name, array, largest)
+    return array
+
+
+def words(*arrays: NDArray[Any]) -> list[Unsigned]:
+    """Flat copies or views at one width: 32 bits if that holds them all."""
+    narrow = all(_largest(array) < 2**32 for array in arrays)
+    dtype = np.uint32 if narrow else np.uint64
+    return [np.require(array, dtype, ["C", "A"]).reshape(-1) for array in arrays]
+
+
+def narrowest(array: NDArray[Any]) -> Unsigned:
+    """The same numbers in the least unsigned dtype that holds them."""
+    return np.require(array, np.min_scalar_type(_largest(array)).newbyteorder("<"), ["C"])
+
+
+def bitmaps(boards: object) -> tuple[tuple[int, int, int], NDArray[np.uint8]]:
+    """The count, rows and columns of some boards, and their packed bits."""
+    array = _array("boards", boards)
+    if array.shape == (0,):
+        array = array.reshape(0, 1, 1)
+    if array.ndim != 3:
+        hint = "; for one board, pass [board]" if array.ndim == 2 else ""
+        raise ValueError(f"boards has shape {array.shape} and must be (count, rows, columns){hint}")
+    count, rows, cols = array.shape
+    cells = rows * cols
+    bits = np.empty((count, (cells + 7) // 8), np.uint8)
+    step = BLOCK // max(cells, 1) + 1
+    for start in range(0, count if cells else 0, step):
+        block = array[start : start + step]
+        if block.dtype.kind != "b":
+            _check("boards", block, 1, start)
+            block = block.astype(bool)
+        # NumPy packs one long run several times faster than many short ones.
+        packed = np.packbits(
+            block.reshape(-1, cells) if cells % 8 else block.reshape(1, -1), axis=1
+        )
+        bits[start : start + step] = packed.reshape(len(block), -1)
+    return (count, rows, cols), bits.reshape(-1)
+
+
+def require_shape(name: str, array: NDArray[Any], shape: tuple[int, ...], because: str) -> None:
+    if array.shape != shape and (array.size or 0 not in shape):
+        raise ValueError(f"{name} has shape {array.shape} and must have {shape}, {because}")
+
+
+def _array(name: str, value: object) -> NDArray[Any]:
+    if np.ma.is_masked(value):  # type: ignore[no-untyped-call, unused-ignore]
+        _fail(name, np.argwhere(np.ma.getmaskarray(np.asanyarray(value)))[0], "masked", "a number")
+    try:
+        array = np.asarray(value)
+        if array.dtype.kind == "O" and array.ndim == 1 and array.size and np.ndim(array[0]):
+            # A data frame's column of lists.
+            return _array(name, [_array(name, entry) for entry in array])
+        if array.dtype.kind == "f" and isinstance(value, Sequence):
+            # NumPy rounds a list that has a float, or numbers on both sides of 2**63.
+            return np.array(value, dtype=object)
+    except ValueError as error:
+        raise ValueError(f"{name} is not a rectangular array: {error}") from None
+    return array
+
+
+def _check(name: str, array: NDArray[Any], largest: int, first: int = 0) -> None:
+    """`first` is the index in the whole argument of the array's first row."""
+    kind, expected = array.dtype.kind, f"a whole number from 0 to {largest}"
+    if array.size == 0:
+        return
+    if kind in "iu":
+        if (kind == "u" or array.min() >= 0) and int(array.max()) <= largest:
+            return
+        bad = (array < 0) | (array > min(largest, np.iinfo(array.dtype).max))
+    elif kind == "f":
+        bad = ~(array >= 0) | (array != np.floor(array))
+        if not bad.any():
+            exact = 2 ** min(np.finfo(array.dtype).nmant + 1, 53)
+            bad = array > min(largest, exact - 1)
+            if largest >= exact:
+                expected = "an integer, since so large a float may have been rounded"
+    elif kind == "O":
+        bad = np.reshape([not _is_whole(entry, largest) for entry in array.flat], array.shape)
+    else:
+        raise TypeError(f"{name} holds {array.dtype} and must hold integers")
+    if bad.any():
+        index = np.array(np.unravel_index(np.argmax(bad), bad.shape), dtype=int)
+        found = array[tuple(index)]
+        index[:1] += first
+        _fail(name, index, repr(found.item() if isinstance(found, np.generic) else found), expected)
+
+
+def _is_whole(entry: object, largest: int) -> bool:
+    if isinstance(entry, bool | np.bool_):
+        return largest == 1
+    if isinstance(entry, Integral):
+        return 0 <= int(entry) <= largest
+    if isinstance(entry, Real):
+        return 0 <= float(entry) <= min(largest, 2**53 - 1) and float(entry).is_integer()
+    return False
+
+
+def _largest(array: NDArray[Any]) -> int:
+    return int(array.max()) if array.size else 0
+
+
+def _fail(name: str, index: NDArray[Any], found: str, expected: str) -> NoReturn:
+    place = f"{name}[{', '.join(map(str, index))}]" if len(index) else name
+    raise ValueError(f"{place} is {found:.60} and must be {expected}")

@@ -1,0 +1,100 @@
+"""Checked arguments of each column kind, and the shapes of their labels."""
+
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import (
+    Integers,
+    Unsigned,
+    bitmaps,
+    integers,
+    narrowest,
+    number,
+    require_shape,
+    words,
+)
+from ._results import Boards, Checks, WinningMoves
+
+MOST_MOVES = 2**32 - 1
+
+
+@dataclass
+class Asked:
+    values: bool = False
+    winners: bool = False
+    best_moves: bool = False
+    max_moves: int | None = None
+    checks: tuple[int, NDArray[np.uint8]] | None = None
+
+
+@dataclass
+class Columns:
+    engine: _native.Engine
+    queries: tuple[Any, Any]
+    shape: tuple[int, ...]
+    # The shape of one move.
+    move: tuple[int, ...] = ()
+
+    def values(self) -> Unsigned:
+        return self._label(Asked(values=True))["values"].reshape(self.shape)
+
+    def winners(self) -> NDArray[np.bool_]:
+        bits = self._label(Asked(winners=True))["winners"]
+        return np.unpackbits(bits, count=prod(self.shape)).view(np.bool_).reshape(self.shape)
+
+    def best_moves(self) -> Unsigned:
+        return self._label(Asked(best_moves=True))["best_moves"].reshape(self.shape + self.move)
+
+    def winning_moves(self, max_moves: int | None) -> WinningMoves:
+        most = MOST_MOVES if max_moves is None else number("max_moves", max_moves, MOST_MOVES)
+        labels = self._label(Asked(max_moves=most))
+        counts, moves = (
+            labels["counts"].reshape(self.shape),
+            labels["moves"].reshape(-1, *self.move),
+        )
+        return WinningMoves(counts, moves, None if max_moves is None else most)
+
+    def check_moves(self, moves: Integers) -> Checks:
+        array = integers("moves", moves)
+        require_shape("moves", array, self.shape + self.move, "one move for each game")
+        array = narrowest(array).reshape(-1)
+        labels = self._label(Asked(checks=(array.itemsize, array.view(np.uint8))))
+        return Checks(
+            labels["verdicts"].reshape(self.shape), labels["values_after"].reshape(self.shape)
+        )
+
+    def _label(self, asked: Asked) -> dict[str, NDArray[Any]]:
+        return self.engine.label(self.queries, asked)
+
+
+def duels(engine: _native.Engine, n: Integers) -> Columns:
+    array = integers("n", n)
+    return Columns(engine, ("digits_duel", words(array)), array.shape)
+
+
+def products(engine: _native.Engine, a: Integers, b: Integers) -> Columns:
+    first, second = integers("a", a), integers("b", b)
+    require_shape("b", second, first.shape, "as a has")
+    return Columns(engine, ("nim_product", words(first, second)), first.shape)
+
+
+def grids(engine: _native.Engine, boards: Integers, max_rows: int, max_cols: int) -> Columns:
+    limits = number("max_rows", max_rows), number("max_cols", max_cols)
+    (count, rows, cols), bits = bitmaps(boards)
+    return Columns(engine, ((rows, cols, *limits), bits), (count,), (4,))
+
+
+def listed(engine: _native.Engine, boards: Boards) -> Columns:
+    if not isinstance(boards, Boards):
+        raise TypeError("boards must be a grundy.Boards; for arrays of LEDs, use the grid_ methods")
+    counts, rows, cols, *limits = map(integers, Boards._fields, boards)
+    limits = [np.broadcast_to(limit, counts.size) if limit.ndim == 0 else limit for limit in limits]
+    arrays = [counts, rows, cols, *limits]
+    for name, array in zip(Boards._fields, arrays, strict=True):
+        require_shape(name, array, (array.size,), "which is flat")
+    return Columns(engine, ("rectoggle", words(*arrays)), (counts.size,), (4,))

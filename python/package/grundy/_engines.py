@@ -1,0 +1,94 @@
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from . import _native
+from ._arguments import number
+from ._methods import Methods
+
+File: TypeAlias = str | os.PathLike[str]
+
+
+class Oracle(Methods):
+    """Answers in this process. Threads can share one, and it can be pickled.
+
+    `tables` is a table file, in place of the built-in table. `max_work` is the most steps, of
+    about a nanosecond each, that one query may take.
+    """
+
+    def __init__(self, *, tables: File | None = None, max_work: int | None = None) -> None:
+        self._settings = {"tables": tables, "max_work": max_work}
+        limit = None if max_work is None else number("max_work", max_work)
+        self._local = _native.Engine.local(tables, limit)
+
+    @property
+    def _engine(self) -> _native.Engine:
+        return self._local
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._settings
+
+    def __setstate__(self, settings: dict[str, Any]) -> None:
+        Oracle.__init__(self, **settings)
+
+
+@dataclass(frozen=True)
+class Settings:
+    address: str
+    token: str | None = field(repr=False)
+    tls_ca: bytes | None
+    tls_identity: tuple[bytes, bytes] | None = field(repr=False)
+    tls_name: str | None
+    compress: str | None
+    retry_for: float | None
+
+
+class Client(Methods):
+    """Answers through a server. `connect` makes one.
+
+    Threads can share it. In another process, after a fork or pickling, it connects again.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._connection = os.getpid(), _native.Engine.connect(settings)
+
+    @property
+    def _engine(self) -> _native.Engine:
+        if self._connection[0] != os.getpid():
+            self._connection = os.getpid(), _native.Engine.connect(self._settings)
+        return self._connection[1]
+
+    def __reduce__(self) -> tuple[type["Client"], tuple[Settings]]:
+        return Client, (self._settings,)
+
+    def __repr__(self) -> str:
+        return f"grundy.connect({self._settings.address!r})"
+
+
+def connect(
+    address: str,
+    *,
+    token: str | None = None,
+    tls_ca: File | bytes | None = None,
+    tls_cert: File | bytes | None = None,
+    tls_key: File | bytes | None = None,
+    tls_name: str | None = None,
+    compress: Literal["gzip", "zstd"] | None = None,
+    retry_for: float | None = None,
+) -> Client:
+    """Connects to the server at HOST:PORT, https://HOST:PORT or unix:PATH.
+
+    Any TLS setting turns TLS on. Certificates and keys are PEM files, or their bytes. `retry_for`
+    is how many seconds a failed batch is sent again for, 30 by default.
+    """
+    if (tls_cert is None) != (tls_key is None):
+        raise ValueError("tls_cert and tls_key go together")
+    identity = None if tls_cert is None or tls_key is None else (_pem(tls_cert), _pem(tls_key))
+    authority = None if tls_ca is None else _pem(tls_ca)
+    return Client(Settings(address, token, authority, identity, tls_name, compress, retry_for))
+
+
+def _pem(source: File | bytes) -> bytes:
+    return source if isinstance(source, bytes) else Path(source).read_bytes()

@@ -1,0 +1,70 @@
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import Integers, Unsigned
+
+
+class Boards(NamedTuple):
+    """Rectoggle boards with listed LEDs, anywhere in the 64-bit range.
+
+    Board i owns the next `led_counts[i]` entries of `led_rows` and `led_cols`. Each limit is one
+    number for all boards, or one for each.
+    """
+
+    led_counts: Integers
+    led_rows: Integers
+    led_cols: Integers
+    max_rows: Integers
+    max_cols: Integers
+
+
+class Verdict(IntEnum):
+    """The entries of `Checks.verdicts`."""
+
+    WINNING = 1
+    LOSING = 2
+    ILLEGAL = 3
+
+
+class Checks(NamedTuple):
+    """For each move its `Verdict`, and the value that it leaves, which is 0 if it is illegal."""
+
+    verdicts: NDArray[np.uint8]
+    values_after: Unsigned
+
+
+@dataclass(frozen=True, eq=False)
+class WinningMoves:
+    """How many moves win in each game, and those moves, game after game.
+
+    `wins[i]` is the listed moves of game i: all of them, or the first `max_moves`.
+    """
+
+    counts: Unsigned
+    moves: Unsigned
+    max_moves: int | None = None
+
+    @cached_property
+    def offsets(self) -> NDArray[np.int64]:
+        """Game i owns `moves[offsets[i]:offsets[i + 1]]`."""
+        listed = self.counts.reshape(-1).astype(np.uint64)
+        if self.max_moves is not None:
+            np.minimum(listed, self.max_moves, out=listed)
+        return np.concatenate([[0], np.cumsum(listed, dtype=np.int64)])
+
+    @property
+    def games(self) -> NDArray[np.intp]:
+        """For each move, the index of its game."""
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
+    def __len__(self) -> int:
+        return self.counts.size
+
+    def __getitem__(self, index: int | np.integer[Any]) -> Unsigned:
+        game = range(len(self))[index]
+        return self.moves[self.offsets[game] : self.offsets[game + 1]]

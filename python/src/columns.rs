@@ -1,0 +1,102 @@
+//! Arrays to columns, and labels to arrays. Neither is copied.
+
+use grundy::{Columns, GridShape, Labels, Numbers, Outputs, RectoggleColumns, Word};
+use numpy::{Element, IntoPyArray, PyReadonlyArray1};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::engine::Engine;
+use crate::errors::Result;
+
+/// A shape and its bitmaps, or the name of a kind and its columns.
+#[derive(FromPyObject)]
+pub enum Queries<'py> {
+    Grids((u32, u32, u64, u64), PyReadonlyArray1<'py, u8>),
+    Narrow(String, Vec<PyReadonlyArray1<'py, u32>>),
+    Wide(String, Vec<PyReadonlyArray1<'py, u64>>),
+}
+
+#[derive(FromPyObject)]
+pub struct Asked<'py> {
+    values: bool,
+    winners: bool,
+    best_moves: bool,
+    max_moves: Option<u32>,
+    /// A width, and little-endian numbers.
+    checks: Option<(usize, PyReadonlyArray1<'py, u8>)>,
+}
+
+impl Queries<'_> {
+    pub fn label(&self, py: Python, engine: &Engine, asked: &Asked) -> Result<Labels> {
+        match self {
+            Self::Grids((rows, cols, max_rows, max_cols), bits) => {
+                let shape = GridShape::new(*rows, *cols, *max_rows, *max_cols)?;
+                asked.label(py, engine, Columns::grids(shape, slice(bits)?)?)
+            }
+            Self::Narrow(kind, arrays) => asked.label(py, engine, columns(kind, arrays)?),
+            Self::Wide(kind, arrays) => asked.label(py, engine, columns(kind, arrays)?),
+        }
+    }
+}
+
+fn slice<'a, T: Element>(array: &'a PyReadonlyArray1<T>) -> PyResult<&'a [T]> {
+    Ok(array.as_slice()?)
+}
+
+fn columns<'a, W: Word + Element>(
+    kind: &str,
+    arrays: &'a [PyReadonlyArray1<W>],
+) -> Result<Columns<'a, W>> {
+    let slices = arrays.iter().map(slice).collect::<PyResult<Vec<_>>>()?;
+    Ok(match (kind, &slices[..]) {
+        ("digits_duel", [n]) => Columns::digits_duels(n),
+        ("nim_product", [a, b]) => Columns::nim_products(a, b)?,
+        ("rectoggle", [counts, rows, cols, max_rows, max_cols]) => {
+            RectoggleColumns::new(counts, rows, cols, max_rows, max_cols)?.into()
+        }
+        _ => return Err(PyValueError::new_err(format!("no such columns: {kind}")).into()),
+    })
+}
+
+impl Asked<'_> {
+    fn label<W: Word>(&self, py: Python, engine: &Engine, columns: Columns<W>) -> Result<Labels> {
+        let mut outputs = Outputs::new();
+        if self.values {
+            outputs = outputs.with_values();
+        }
+        if self.winners {
+            outputs = outputs.with_winners();
+        }
+        if self.best_moves {
+            outputs = outputs.with_best_moves();
+        }
+        if let Some(most) = self.max_moves {
+            outputs = outputs.with_winning_moves(most);
+        }
+        let Some((width, bytes)) = &self.checks else {
+            return engine.label_columns(py, columns, outputs);
+        };
+        let checks = Numbers::from_bytes(*width, slice(bytes)?.to_vec())
+            .ok_or_else(|| PyValueError::new_err(format!("no such width: {width}")))?;
+        engine.label_columns(py, columns.checking(&checks)?, outputs)
+    }
+}
+
+pub fn to_dict(py: Python, labels: Labels) -> PyResult<Bound<PyDict>> {
+    let dict = PyDict::new(py);
+    dict.set_item("winners", labels.winners.into_bytes().into_pyarray(py))?;
+    for (name, numbers) in [
+        ("values", labels.values),
+        ("best_moves", labels.best_moves),
+        ("counts", labels.winning_move_counts),
+        ("moves", labels.winning_moves),
+        ("verdicts", labels.verdicts),
+        ("values_after", labels.values_after),
+    ] {
+        let (dtype, mut bytes) = (format!("<u{}", numbers.width()), numbers.into_bytes());
+        bytes.shrink_to_fit();
+        dict.set_item(name, bytes.into_pyarray(py).call_method1("view", (dtype,))?)?;
+    }
+    Ok(dict)
+}

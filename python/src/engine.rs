@@ -1,0 +1,179 @@
+//! Where queries are answered: in this process, or by a server.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use grundy::{Client, Columns, Compression, Labels, Oracle, Outputs, Table, Word};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use tokio::runtime::Runtime;
+
+use crate::columns::{self, Asked};
+use crate::errors::Result;
+use crate::patience::{Patience, wait};
+use crate::rows::{Answers, Query};
+
+#[pyclass(frozen, module = "grundy._native")]
+pub struct Engine(Backend);
+
+enum Backend {
+    Local(Oracle),
+    Remote(Connection),
+}
+
+struct Connection {
+    /// `None` only while it is dropped.
+    parts: Option<(Client, Runtime)>,
+    process: u32,
+}
+
+impl Connection {
+    fn parts(&self) -> &(Client, Runtime) {
+        self.parts.as_ref().expect("it is not being dropped")
+    }
+}
+
+/// After a fork the runtime's threads are gone, and its sockets are still the parent's.
+impl Drop for Connection {
+    fn drop(&mut self) {
+        match self.parts.take() {
+            Some((_, runtime)) if self.process == std::process::id() => {
+                runtime.shutdown_background()
+            }
+            inherited => std::mem::forget(inherited),
+        }
+    }
+}
+
+#[derive(FromPyObject)]
+struct Settings {
+    address: String,
+    token: Option<String>,
+    tls_ca: Option<Vec<u8>>,
+    tls_identity: Option<(Vec<u8>, Vec<u8>)>,
+    tls_name: Option<String>,
+    compress: Option<String>,
+    retry_for: Option<f64>,
+}
+
+#[pymethods]
+impl Engine {
+    #[staticmethod]
+    fn local(py: Python, tables: Option<PathBuf>, max_work: Option<u64>) -> Result<Self> {
+        let table = py.detach(|| tables.map_or_else(|| Ok(Table::embedded()), Table::open))?;
+        let limit = max_work.unwrap_or(Oracle::DEFAULT_WORK_LIMIT);
+        Ok(Self(Backend::Local(
+            Oracle::new(table).with_work_limit(limit),
+        )))
+    }
+
+    #[staticmethod]
+    fn connect(py: Python, settings: Settings) -> Result<Self> {
+        let builder = settings.builder()?;
+        let mut runtime = tokio::runtime::Builder::new_multi_thread();
+        let runtime = (runtime.worker_threads(1).enable_all().build()).map_err(PyErr::from)?;
+        let client = py.detach(|| wait(&runtime, builder.connect()))?;
+        Ok(Self(Backend::Remote(Connection {
+            parts: Some((client, runtime)),
+            process: std::process::id(),
+        })))
+    }
+
+    fn label<'py>(
+        &self,
+        py: Python<'py>,
+        queries: columns::Queries,
+        asked: Asked,
+    ) -> Result<Bound<'py, PyDict>> {
+        Ok(columns::to_dict(py, queries.label(py, self, &asked)?)?)
+    }
+
+    fn evaluate(
+        &self,
+        py: Python,
+        queries: Vec<Py<Query>>,
+        moves: bool,
+        max_winning_moves: Option<u32>,
+    ) -> Result<Answers> {
+        let each = queries.iter().map(|query| &query.get().0);
+        let answers = py.detach(|| match &self.0 {
+            Backend::Local(oracle) => {
+                let oracle =
+                    (oracle.clone().with_moves(moves)).with_winning_moves(max_winning_moves);
+                let mut patience = Patience::new();
+                each.map(|query| patience.check().map(|()| oracle.evaluate(query)))
+                    .collect()
+            }
+            Backend::Remote(connection) => {
+                let (client, runtime) = connection.parts();
+                let client =
+                    (client.clone().with_moves(moves)).with_winning_moves(max_winning_moves);
+                wait(runtime, async {
+                    let (mut answers, mut all) = (client.evaluate(each.cloned()), Vec::new());
+                    while let Some(answer) = answers.next().await {
+                        all.push(answer?);
+                    }
+                    Ok::<_, grundy::ClientError>(all)
+                })
+            }
+        })?;
+        Ok(Answers::new(answers))
+    }
+}
+
+impl Engine {
+    pub fn label_columns<W: Word>(
+        &self,
+        py: Python,
+        columns: Columns<W>,
+        outputs: Outputs,
+    ) -> Result<Labels> {
+        py.detach(|| match &self.0 {
+            Backend::Local(oracle) => {
+                let mut patience = Patience::new();
+                oracle.label_with_progress(columns, outputs, |_| patience.check())
+            }
+            Backend::Remote(connection) => {
+                let (client, runtime) = connection.parts();
+                wait(runtime, client.label(columns, outputs))
+            }
+        })
+    }
+}
+
+impl Settings {
+    fn builder(self) -> PyResult<grundy::ClientBuilder> {
+        let mut builder = Client::builder(&self.address);
+        if let Some(token) = self.token {
+            builder = builder.token(token);
+        }
+        if let Some(pem) = self.tls_ca {
+            builder = builder.tls_ca(pem);
+        }
+        if let Some((certificate, key)) = self.tls_identity {
+            builder = builder.tls_identity(certificate, key);
+        }
+        if let Some(name) = self.tls_name {
+            builder = builder.tls_name(name);
+        }
+        if let Some(time) = self.retry_for {
+            builder = builder.retry_for(seconds("retry_for", time)?);
+        }
+        Ok(match self.compress.as_deref() {
+            None => builder,
+            Some("gzip") => builder.compression(Compression::Gzip),
+            Some("zstd") => builder.compression(Compression::Zstd),
+            Some(other) => {
+                let message = format!("compress is {other:?} and must be \"gzip\" or \"zstd\"");
+                return Err(PyValueError::new_err(message));
+            }
+        })
+    }
+}
+
+fn seconds(name: &str, time: f64) -> PyResult<Duration> {
+    Duration::try_from_secs_f64(time).map_err(|_| {
+        PyValueError::new_err(format!("{name} is {time} and must be a number of seconds"))
+    })
+}

@@ -1,0 +1,22 @@
+//! The native half of the Python package. The half in `package/` checks arguments and shapes
+//! results. This half only carries them to and from the library.
+
+mod columns;
+mod engine;
+mod errors;
+mod patience;
+mod rows;
+mod samples;
+
+#[pyo3::pymodule(name = "_native")]
+mod native {
+    #[pymodule_export]
+    use super::engine::Engine;
+    #[pymodule_export]
+    use super::rows::{Answers, Query};
+    #[pymodule_export]
+    use super::samples::Sampler;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,93 @@
+use grundy::{Game, Move, Query, Rectangle, Rectoggle};
+use pyo3::PyResult;
+
+use super::value::Value;
+
+pub fn read(query: Value) -> PyResult<Query> {
+    let [rectoggle, digits_duel, lone, sum, nimber, check] = query.fields([
+        "rectoggle",
+        "digits_duel",
+        "game",
+        "sum",
+        "nimber",
+        "check_move",
+    ])?;
+    let query = query.one_of([
+        (rectoggle, |it| board(it).map(Query::from)),
+        (digits_duel, |it| duel(it).map(Query::from)),
+        (lone, |it| game(it).map(Query::from)),
+        (sum, |it| {
+            let [games] = it.fields(["games"])?;
+            Ok(Query::sum(list(games, game)?))
+        }),
+        (nimber, operation),
+    ])?;
+    Ok(match check {
+        Some(check) => query.checking(chosen(&check)?),
+        None => query,
+    })
+}
+
+/// An absent list is empty.
+fn list<T>(field: Option<Value>, read: impl Fn(&Value) -> PyResult<T>) -> PyResult<Vec<T>> {
+    field.map_or(Ok(Vec::new()), |items| items.list(read))
+}
+
+fn game(game: &Value) -> PyResult<Game> {
+    let [rectoggle, digits_duel, nim_heap] =
+        game.fields(["rectoggle", "digits_duel", "nim_heap"])?;
+    game.one_of([
+        (rectoggle, board),
+        (digits_duel, duel),
+        (nim_heap, |it| it.number().map(Game::NimHeap)),
+    ])
+}
+
+fn duel(duel: &Value) -> PyResult<Game> {
+    duel.numbers(["n"]).map(|[n]| Game::DigitsDuel(n))
+}
+
+fn board(it: &Value) -> PyResult<Game> {
+    let [led_rows, led_cols, max_rows, max_cols, toggled] =
+        it.fields(["led_rows", "led_cols", "max_rows", "max_cols", "toggled"])?;
+    let (max_rows, max_cols) = (
+        it.required(max_rows, "max_rows")?,
+        it.required(max_cols, "max_cols")?,
+    );
+    let mut board = Rectoggle::new([], max_rows.number()?, max_cols.number()?);
+    board.led_rows = list(led_rows, |row| row.number())?;
+    board.led_cols = list(led_cols, |col| col.number())?;
+    board.toggled = list(toggled, rectangle)?;
+    Ok(board.into())
+}
+
+fn rectangle(it: &Value) -> PyResult<Rectangle> {
+    let [top, left, bottom, right] = it.numbers(["top", "left", "bottom", "right"])?;
+    Ok(Rectangle::new(top, left, bottom, right))
+}
+
+fn operation(it: &Value) -> PyResult<Query> {
+    let [op, a, b] = it.fields(["op", "a", "b"])?;
+    let (op, a) = (it.required(op, "op")?, it.required(a, "a")?.number()?);
+    let binary = match &*op.text()? {
+        "OP_MULTIPLY" => Query::multiply,
+        "OP_DIVIDE" => Query::divide,
+        "OP_POWER" => Query::power,
+        "OP_SQRT" => return Ok(Query::sqrt(a)),
+        _ => return Err(op.is_not("OP_MULTIPLY, OP_DIVIDE, OP_POWER or OP_SQRT")),
+    };
+    Ok(binary(a, it.required(b, "b")?.number()?))
+}
+
+fn chosen(it: &Value) -> PyResult<Move> {
+    let [toggle, remove, game] = it.fields(["toggle", "remove", "game"])?;
+    let chosen = it.one_of([
+        (toggle, |it| rectangle(it).map(Move::toggle)),
+        (remove, |it| it.number().map(Move::remove)),
+    ])?;
+    let Some(game) = game else {
+        return Ok(chosen);
+    };
+    let index = u32::try_from(game.number()?).map_err(|_| game.is_not("below 2**32"))?;
+    Ok(chosen.in_game(index))
+}

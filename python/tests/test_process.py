@@ -1,0 +1,97 @@
+"""How the package lives in a process: threads, signals, forks, credentials and imports."""
+
+import doctest
+import multiprocessing
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import Server
+
+import grundy
+
+
+def test_a_long_call_lets_threads_run_and_stops_on_ctrl_c(oracle: grundy.Methods) -> None:
+    # Either call would take hours. The timer is a thread, so it fires only if the GIL is free.
+    count, far = 1_000_000, 2**20 - 1
+    boards = grundy.Boards(np.ones(count, int), np.full(count, far), np.full(count, far), far, far)
+    row = {"rectoggle": {"led_rows": [far], "led_cols": [far], "max_rows": far, "max_cols": far}}
+    for call in [
+        lambda: oracle.board_winning_moves(boards, max_moves=0),
+        lambda: oracle.evaluate_batch([row] * 50_000, max_winning_moves=0),
+        lambda: oracle.sample_boards(10**9, seed=1, max_leds=2, losing_share=1),
+    ]:
+        threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            call()
+    assert oracle.digits_duel(4) == 1
+
+
+def work(oracle: grundy.Methods) -> None:
+    assert oracle.digits_duel([3, 4]).tolist() == [2, 1]
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_workers_can_use_their_parents_oracle(oracle: grundy.Methods, method: str) -> None:
+    work(oracle)
+    worker = multiprocessing.get_context(method).Process(target=work, args=[oracle], daemon=True)
+    worker.start()
+    worker.join(120)
+    assert worker.exitcode == 0
+    work(oracle)
+
+
+def test_tls_and_tokens(serve: Callable[..., Server], tmp_path: Path) -> None:
+    cert, key, tokens = tmp_path / "cert.pem", tmp_path / "key.pem", tmp_path / "tokens"
+    subprocess.run(
+        ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=games"]
+        + ["-addext", "subjectAltName=DNS:games", "-addext", "basicConstraints=CA:FALSE"]
+        + ["-out", cert, "-keyout", key],
+        check=True,
+    )
+    tokens.write_text("sesame\n")
+    server = serve(
+        "--tls-cert", cert, "--tls-key", key, "--tls-client-ca", cert, "--token-file", tokens
+    )
+    tls = {"tls_ca": cert, "tls_name": "games", "tls_cert": str(cert), "tls_key": key.read_bytes()}
+    work(grundy.connect(server.address, token="sesame", compress="zstd", **tls))
+    for settings, kind in [({"token": "barley", **tls}, "unauthenticated"), ({}, "unreachable")]:
+        with pytest.raises(grundy.ServerError) as caught:
+            grundy.connect(server.address, **settings)
+        assert pickle.loads(pickle.dumps(caught.value)).kind == kind
+
+
+def test_a_table_and_a_work_limit_can_be_chosen(tmp_path: Path) -> None:
+    with pytest.raises(grundy.TableError, match="does not exist"):
+        grundy.Oracle(tables=tmp_path / "table")
+    subprocess.run(["grundy", "tables", "generate", "--output", tmp_path / "table"], check=True)
+    oracle = grundy.Oracle(tables=tmp_path / "table", max_work=0)
+    work(oracle)
+    with pytest.raises(grundy.Refused) as caught:
+        oracle.digits_duel_winning_moves([1])
+    assert caught.value.over_limit
+
+
+def test_generated_stubs_can_still_be_imported(tmp_path: Path) -> None:
+    (tmp_path / "grundy/v1").mkdir(parents=True)
+    (tmp_path / "grundy/v1/oracle_pb2.py").write_text("NAME = 'stub'")
+    (tmp_path / "main.py").write_text("from grundy.v1 import oracle_pb2\nprint(oracle_pb2.NAME)")
+    assert subprocess.check_output([sys.executable, tmp_path / "main.py"]) == b"stub\n"
+
+
+def test_the_docs_and_the_example_run(address: str, tmp_path: Path) -> None:
+    root = Path(__file__).parents[2]
+    results = [doctest.testmod(grundy), doctest.testmod(grundy._methods)]
+    results += [
+        doctest.testfile(str(root / page), False) for page in ["README.md", "docs/python.md"]
+    ]
+    assert all(result.attempted and not result.failed for result in results)
+    example = [sys.executable, root / "python/examples/dataset.py", tmp_path / "boards.parquet"]
+    assert subprocess.check_output(example) == subprocess.check_output([*example, address])
