@@ -1,6 +1,8 @@
-"""Checks what only grpcio shows: its v1alpha reflection, and one frame for each tiny batch."""
+"""Checks what only grpcio shows: its reflection, tiny frames, Unix sockets and idle reconnects."""
 
+import subprocess
 import sys
+import tempfile
 import time
 
 import grpc
@@ -29,5 +31,25 @@ def main(address: str) -> None:
         assert found == [(n, n + 1) for n in range(BATCHES)]
 
 
+def near_the_idle_timeout_on_a_unix_socket() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        address = f"unix:{folder}/socket"
+        server = subprocess.Popen(
+            ["grundy", "serve", "--listen", address, "--idle-timeout", "50ms"]
+        )
+        try:
+            with grpc.insecure_channel(
+                address, [("grpc.default_authority", "localhost")]
+            ) as channel:
+                grpc.channel_ready_future(channel).result(60)
+                for call in range(200):
+                    OracleStub(channel).GetInfo(pb.GetInfoRequest(), timeout=60)
+                    time.sleep(0.047 + call % 20 * 0.0003)
+        finally:
+            server.terminate()
+            server.wait()
+
+
 if __name__ == "__main__":
     main(sys.argv[1])
+    near_the_idle_timeout_on_a_unix_socket()

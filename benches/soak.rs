@@ -1,5 +1,5 @@
-//! A bounded soak on loopback: 200 streams of mixed work, with slow readers, abrupt disconnects
-//! and reloads. It checks every answer, and fails if the server's memory grows.
+//! A bounded soak on loopback: 200 streams of mixed work, with slow readers, abrupt disconnects,
+//! stalled and slow uploads, and reloads. It checks every answer, and fails if the server's memory grows.
 //!
 //! `cargo bench --bench soak [-- SECONDS]` runs it, for five minutes by default. Linux only.
 
@@ -20,6 +20,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
 const STREAMS: u64 = 200;
+const UPLOADERS: u64 = 48;
 
 struct Soak {
     address: String,
@@ -45,9 +46,19 @@ async fn main() {
         checked: AtomicU64::new(0),
         disconnects: AtomicU64::new(0),
     });
-    let clients: JoinSet<()> = (0..STREAMS)
+    // On a thread of its own, so that it does not queue behind the other clients.
+    let honest = std::thread::spawn({
+        let soak = soak.clone();
+        || honest(soak)
+    });
+    let mut clients: JoinSet<()> = (0..STREAMS)
         .map(|seed| client(soak.clone(), seed))
         .collect();
+
+    let large = messages::duel_columns(8, &vec![5; 2_000_000]).request;
+    for index in 0..UPLOADERS {
+        clients.spawn(uploader(soak.clone(), large.clone(), index % 2 == 0));
+    }
 
     let mut resident = Vec::new();
     while Instant::now() < soak.end {
@@ -78,10 +89,19 @@ async fn main() {
         soak.disconnects.load(Relaxed),
         server.metric("reloads_total{result=\"ok\"}")
     );
+    let times = honest.join().unwrap();
+    let [median, p99] = [50, 99].map(|percent| times[times.len() * percent / 100]);
+    println!(
+        "an honest batch of 128 KiB, {} times: median {median:.1?}, p99 {p99:.1?}",
+        times.len()
+    );
     let peak = server.process.memory("VmHWM");
     println!("mean resident MiB in each fifth of the run: {fifths:.0?}; peak {peak:.0}");
     assert!(
-        server.log().iter().all(|line| line["level"] == "INFO"),
+        server
+            .log()
+            .iter()
+            .all(|line| line["level"] == "INFO" || line["reason"] == "stalled"),
         "{:?}",
         server.log()
     );
@@ -141,4 +161,45 @@ async fn client(soak: Arc<Soak>, seed: u64) {
             assert_eq!(receiver.end().await.code(), tonic::Code::Ok);
         }
     }
+}
+
+/// Sends half of a 16 MB message, and then nothing or 10 KB a second, until it is thrown out.
+async fn uploader(soak: Arc<Soak>, request: bytes::Bytes, trickles: bool) {
+    let again_and_again = async {
+        loop {
+            let raw = Raw::connect(&soak.address).await;
+            let (mut sender, mut receiver) = raw.open(raw::COLUMNS).await;
+            sender.queue(request.slice(..8_000_000));
+            let rest = async {
+                for part in request[8_000_000..].chunks(10_000) {
+                    sleep(Duration::from_secs(1)).await;
+                    if trickles {
+                        sender.queue(request.slice_ref(part));
+                    }
+                }
+            };
+            tokio::select! {
+                () = rest => panic!("it was never thrown out"),
+                status = receiver.end() => assert_eq!(status.code(), tonic::Code::ResourceExhausted),
+            }
+        }
+    };
+    let _ = tokio::time::timeout_at(soak.end, again_and_again).await;
+}
+
+/// The sorted times of one batch after another.
+#[tokio::main(flavor = "current_thread")]
+async fn honest(soak: Arc<Soak>) -> Vec<Duration> {
+    let exchange = messages::duel_columns(4, &(0..32_768).collect::<Vec<_>>());
+    let raw = Raw::connect(&soak.address).await;
+    let ((mut sender, mut receiver), mut times) = (raw.open(raw::COLUMNS).await, Vec::new());
+    while Instant::now() < soak.end {
+        let start = Instant::now();
+        sender.queue(exchange.request.clone());
+        receiver.expect(&exchange.response).await;
+        times.push(start.elapsed());
+        sleep(Duration::from_millis(20)).await;
+    }
+    times.sort();
+    times
 }

@@ -13,8 +13,8 @@ const TABLE: &str = "tables/grundy.tbl";
 const STAMP: &str = "tables/.stamp";
 
 pub fn publish(max_n: u64) {
-    // Cargo forbids changes to a packaged or cached copy, which these files mark.
-    let markers = ["Cargo.toml.orig", ".cargo-ok"];
+    // Cargo forbids changes to a packaged, cached or vendored copy, which these files mark.
+    let markers = ["Cargo.toml.orig", ".cargo-ok", ".cargo-checksum.json"];
     if let Some(marker) = markers.into_iter().find(|file| Path::new(file).exists()) {
         println!("cargo::rerun-if-changed={marker}");
         return;

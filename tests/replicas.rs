@@ -133,3 +133,19 @@ async fn columns_arrive_once_in_order_though_a_replica_is_killed() {
     }
     assert!(labels.await.unwrap() == Oracle::default().label(boards, outputs).unwrap());
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_frozen_replicas_batches_go_to_the_other() {
+    let (replicas, front, _nginx) = behind_nginx();
+    let client = Client::connect(&front).await.unwrap();
+    replicas[0].process.signal("STOP");
+    let n: Vec<u32> = (0..20_000_000).collect();
+    let values =
+        tokio::time::timeout(support::process::PATIENCE, client.digits_duel_column(&n)).await;
+    let values = values.expect("the run crawls").unwrap();
+    assert!(
+        (0..)
+            .zip(values)
+            .all(|(n, value)| reference::duel(n) == u64::from(value))
+    );
+}

@@ -55,6 +55,7 @@ struct Settings {
     tls_name: Option<String>,
     compress: Option<String>,
     retry_for: Option<f64>,
+    timeout: Option<f64>,
 }
 
 #[pymethods]
@@ -158,7 +159,12 @@ impl Settings {
             builder = builder.tls_name(name);
         }
         if let Some(time) = self.retry_for {
-            builder = builder.retry_for(seconds("retry_for", time)?);
+            builder = builder
+                .retry_for(seconds("retry_for", time)?)
+                .wait_for_server(true);
+        }
+        if let Some(time) = self.timeout {
+            builder = builder.timeout(seconds("timeout", time)?);
         }
         Ok(match self.compress.as_deref() {
             None => builder,

@@ -95,3 +95,12 @@ def test_the_docs_and_the_example_run(address: str, tmp_path: Path) -> None:
     assert all(result.attempted and not result.failed for result in results)
     example = [sys.executable, root / "python/examples/dataset.py", tmp_path / "boards.parquet"]
     assert subprocess.check_output(example) == subprocess.check_output([*example, address])
+
+
+def test_a_frozen_server_is_given_up_on(serve: Callable[..., Server]) -> None:
+    server = serve()
+    client = grundy.connect(server.address, timeout=1, retry_for=0.1)
+    server.process.send_signal(signal.SIGSTOP)
+    os.waitpid(server.process.pid, os.WUNTRACED)
+    with pytest.raises(grundy.ServerError, match="did not answer within 1"):
+        work(client)

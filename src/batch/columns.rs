@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use bytes::Bytes;
 use prost::Message;
 
-use super::piece::{Batch, Fault, LISTING_PIECE, PIECE, Part, Piece, Tally};
+use super::piece::{Batch, Fault, LOOSE_PIECE, PIECE, Part, Piece, Tally};
 use crate::wire::proto::{self as pb, evaluate_columns_request::Kind};
 use crate::wire::{Envelope, Limits};
 use crate::{Columns, Numbers, Oracle, Outputs, Refusal, Word};
@@ -53,7 +53,7 @@ fn plan_as<W: Word>(
         ),
     };
     let mut limit = if outputs.lists_moves() {
-        LISTING_PIECE
+        LOOSE_PIECE
     } else {
         PIECE
     };

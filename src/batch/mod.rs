@@ -9,7 +9,7 @@ mod rows;
 use bytes::Bytes;
 use prost::Message;
 
-pub use self::piece::{Batch, Fault, Part, Piece, Tally};
+pub use self::piece::{Batch, Fault, Part, Segment, Tally};
 use crate::Refusal;
 use crate::wire::{Limits, proto as pb};
 

@@ -1,5 +1,7 @@
 //! What both shapes of batch are cut into.
 
+use std::sync::Arc;
+
 use crate::oracle::Cost;
 use crate::oracle::query::Kind;
 use crate::wire::{Envelope, Malformed};
@@ -11,9 +13,9 @@ pub const PIECE: Cost = Cost {
     reply: 128 << 10,
     ..Cost::UNLIMITED
 };
-/// Lists of moves are far shorter than their bound, so a piece that has them may reach this.
-pub const LISTING_PIECE: Cost = Cost {
-    reply: 1 << 20,
+/// Rows and lists of moves are far shorter than their bounds, so their pieces may reach this.
+pub const LOOSE_PIECE: Cost = Cost {
+    reply: 384 << 10,
     ..PIECE
 };
 
@@ -32,12 +34,10 @@ pub struct Part {
 pub struct Batch {
     id: u64,
     envelope: Envelope,
-    pub pieces: Vec<Box<dyn Piece>>,
+    pub pieces: Vec<(Arc<dyn Piece>, Cost)>,
     pub queries: u64,
     /// Roughly how long all pieces take on one core.
     pub nanos: u64,
-    /// At most how much memory the pieces and their output take.
-    pub memory: u64,
 }
 
 impl Batch {
@@ -48,45 +48,64 @@ impl Batch {
             pieces: Vec::new(),
             queries: 0,
             nanos: 0,
-            memory: 0,
         }
     }
 
     pub(super) fn push(&mut self, piece: impl Piece + 'static, queries: u64, cost: Cost) {
-        self.pieces.push(Box::new(piece));
+        self.pieces.push((Arc::new(piece), cost));
         self.queries += queries;
         self.nanos = self.nanos.saturating_add(cost.nanos);
-        self.memory = (self.memory).saturating_add(cost.reply.saturating_add(cost.scratch));
     }
 
     /// Answers every piece on this thread.
     pub fn answer(&self, oracle: &Oracle) -> Result<Vec<Part>, Fault> {
         self.pieces
             .iter()
-            .map(|piece| piece.answer(oracle))
+            .map(|(piece, _)| piece.answer(oracle))
             .collect()
+    }
+
+    /// At most how much memory answering any one piece takes.
+    pub fn piece_memory(&self) -> u64 {
+        let memory = |(_, cost): &(_, Cost)| cost.reply.saturating_add(cost.scratch);
+        self.pieces.iter().map(memory).max().unwrap_or(0)
+    }
+
+    /// The response in order, given the length of each piece's share of each section.
+    pub fn arrange(&self, len: impl Fn(usize, usize) -> usize) -> Vec<Segment> {
+        let pieces = 0..self.pieces.len();
+        let total = |section| pieces.clone().map(|piece| len(piece, section)).sum();
+        let totals: Vec<usize> = (0..self.envelope.sections()).map(total).collect();
+        let mut segments = Vec::new();
+        for (section, header) in self
+            .envelope
+            .headers(self.id, &totals)
+            .into_iter()
+            .enumerate()
+        {
+            segments.push(Segment::Header(header));
+            let sent = pieces.clone().filter(|&piece| len(piece, section) > 0);
+            segments.extend(sent.map(|piece| Segment::Share { piece, section }));
+        }
+        segments
     }
 
     /// The response in chunks, from the part of each piece.
     pub fn assemble(&self, mut parts: Vec<Part>) -> Vec<Vec<u8>> {
-        let len = |section: usize| parts.iter().map(|part| part.sections[section].len()).sum();
-        let lens: Vec<usize> = (0..self.envelope.sections()).map(len).collect();
-        let mut chunks = Vec::new();
-        for (section, header) in self
-            .envelope
-            .headers(self.id, &lens)
-            .into_iter()
-            .enumerate()
-        {
-            chunks.push(header);
-            chunks.extend(
-                parts
-                    .iter_mut()
-                    .map(|part| std::mem::take(&mut part.sections[section])),
-            );
-        }
-        chunks
+        let segments = self.arrange(|piece, section| parts[piece].sections[section].len());
+        let bytes = |segment| match segment {
+            Segment::Header(bytes) => bytes,
+            Segment::Share { piece, section } => {
+                std::mem::take(&mut parts[piece].sections[section])
+            }
+        };
+        segments.into_iter().map(bytes).collect()
     }
+}
+
+pub enum Segment {
+    Header(Vec<u8>),
+    Share { piece: usize, section: usize },
 }
 
 /// Why a batch gets no answers.

@@ -2,16 +2,13 @@
 
 use bytes::Bytes;
 
-use super::piece::{Batch, Fault, LISTING_PIECE, PIECE, Part, Piece, Tally};
+use super::piece::{Batch, Fault, LOOSE_PIECE, Part, Piece, Tally};
 use crate::games::{Bound, GameKind};
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Wants};
 use crate::wire::rows::{self, Item};
 use crate::wire::{Envelope, Limits, MAX_ANSWER_BYTES, Malformed, Size};
 use crate::{Answer, Oracle, Query};
-
-/// Most answers are far below their bound, so a count ends a piece before its reply does.
-const PIECE_QUERIES: u64 = 2048;
 
 struct Run {
     fields: Bytes,
@@ -40,10 +37,7 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
         size.listed_bytes = size.listed_bytes.saturating_add(census.reply);
 
         (queries, cost) = (queries + 1, cost.plus(1, reading.and(census)));
-        if queries == PIECE_QUERIES
-            || cost.nanos >= PIECE.nanos
-            || cost.reply >= LISTING_PIECE.reply
-        {
+        if !cost.is_within(LOOSE_PIECE) {
             cut(start..end, queries, cost);
             (start, queries, cost) = (end, 0, Cost::default());
         }

@@ -3,6 +3,7 @@ use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 
+use crate::client::Remedy;
 use crate::server::ServeError;
 use crate::{ClientError, ClientErrorKind, TableError};
 
@@ -21,8 +22,9 @@ pub enum Failure {
     Input(String),
     #[error(transparent)]
     Table(#[from] TableError),
+    /// It has been logged.
     #[error(transparent)]
-    Serve(#[from] ServeError),
+    Serve(ServeError),
     #[error("{0}{hint}", hint = hint(.0))]
     Client(#[from] ClientError),
     #[error("the server gave an answer that does not fit the query: {0}")]
@@ -45,17 +47,22 @@ impl Failure {
             Self::Output(_) => 6,
         };
         let style = AnsiColor::Red.on_default().bold();
-        let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {self}");
+        if !matches!(self, Self::Serve(_)) {
+            let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {self}");
+        }
         status.into()
     }
 }
 
 fn hint(error: &ClientError) -> &'static str {
-    match error.kind() {
-        ClientErrorKind::Unreachable => {
-            "; start one with `grundy serve`, or check the address and TLS flags"
-        }
-        ClientErrorKind::Unauthenticated => "; give one with --token-file",
-        _ => "",
+    match error.remedy {
+        None => "",
+        Some(Remedy::StartServer) => "; start one with `grundy serve`, or check the address",
+        Some(Remedy::GiveToken) => "; give one with --token-file",
+        Some(Remedy::GiveAuthority) => "; give its authority with --tls-ca",
+        Some(Remedy::GiveName) => "; give that name with --tls-name",
+        Some(Remedy::GiveIdentity) => "; give one with --tls-cert and --tls-key",
+        Some(Remedy::UseTls) => "; if it uses TLS, give --tls-ca or an https:// address",
+        Some(Remedy::WaitLonger) => "; if it is only slow, raise --timeout",
     }
 }

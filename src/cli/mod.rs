@@ -4,6 +4,7 @@ mod backend;
 mod draw;
 mod eval;
 mod failure;
+mod info;
 mod input;
 mod local;
 mod pipeline;
@@ -13,6 +14,7 @@ mod sample;
 mod serve;
 mod solve;
 mod tables;
+mod variables;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -50,6 +52,8 @@ struct Cli {
 enum Command {
     /// Answer queries over gRPC
     Serve(serve::Serve),
+    /// Describe a server. The exit status says whether it is serving
+    Info(info::Info),
     /// Read a judge's input and print the judge's output
     Solve(solve::Solve),
     /// Answer queries given as JSON, one answer a line
@@ -73,10 +77,19 @@ enum Command {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let matches = ignoring_empty_variables(Cli::command()).get_matches();
+    let matches = variables::ignoring_empty(Cli::command()).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    // A server has a log for this.
+    if !matches!(cli.command, Command::Serve(_)) {
+        for name in variables::unknown() {
+            warn(format_args!(
+                "no setting has the variable {name:?}, so it is ignored"
+            ));
+        }
+    }
     let result = match cli.command {
         Command::Serve(serve) => serve.run(),
+        Command::Info(info) => info.run(),
         Command::Solve(solve) => solve.run(),
         Command::Eval(eval) => eval.run(),
         Command::Sample(sample) => sample.run(),
@@ -91,15 +104,9 @@ pub fn main() -> ExitCode {
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-/// Shells and container files often set a variable to nothing when they mean to leave it unset.
-fn ignoring_empty_variables(command: clap::Command) -> clap::Command {
-    let ignore = |arg: clap::Arg| match arg.get_env().and_then(std::env::var_os) {
-        Some(value) if value.is_empty() => arg.env(None),
-        _ => arg,
-    };
-    command
-        .mut_args(ignore)
-        .mut_subcommands(ignoring_empty_variables)
+fn warn(message: impl std::fmt::Display) {
+    let style = anstyle::AnsiColor::Yellow.on_default().bold();
+    let _ = writeln!(anstream::stderr(), "{style}warning:{style:#} {message}");
 }
 
 /// Unlike `print!`, this does not panic on a closed pipe.

@@ -1,19 +1,22 @@
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tonic::codec::CompressionEncoding;
+use rustls_pki_types::pem::PemObject;
+use rustls_pki_types::{CertificateDer, PrivateKeyDer};
 use tonic::metadata::AsciiMetadataValue;
-use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity};
+use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity};
 
 use super::Client;
+use super::caller::Caller;
+use super::connection::{Compression, Connection, Route};
 use super::error::{ClientError, ClientErrorKind, root_cause};
-use super::link::{CONNECT_TIMEOUT, Link};
+use super::link::Link;
 use crate::oracle::Wants;
-use crate::wire::proto::oracle_client::OracleClient;
-use crate::wire::{Address, Limits, MAX_FRAME_BYTES};
+use crate::wire::{Address, MAX_FRAME_BYTES};
 
+/// The example configuration for nginx knows our calls by this.
+const USER_AGENT: &str = concat!("grundy/", env!("CARGO_PKG_VERSION"));
 const STREAM_WINDOW: u32 = 2 << 20;
 const KEEPALIVE: Duration = Duration::from_secs(20);
 
@@ -37,21 +40,13 @@ const KEEPALIVE: Duration = Duration::from_secs(20);
 pub struct ClientBuilder {
     address: String,
     ca: Option<Certificate>,
-    identity: Option<Identity>,
+    identity: Option<(Vec<u8>, Vec<u8>)>,
     tls_name: Option<String>,
     token: Option<String>,
     compression: Option<Compression>,
     retry_for: Duration,
-}
-
-/// A way to compress requests. It pays only on a slow network.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Compression {
-    /// gzip.
-    Gzip,
-    /// Zstandard, which is faster.
-    Zstd,
+    wait_for_server: bool,
+    timeout: Option<Duration>,
 }
 
 impl ClientBuilder {
@@ -64,6 +59,8 @@ impl ClientBuilder {
             token: None,
             compression: None,
             retry_for: Duration::from_secs(30),
+            wait_for_server: false,
+            timeout: None,
         }
     }
 
@@ -75,7 +72,7 @@ impl ClientBuilder {
 
     /// Shows this PEM certificate chain and key to a server that requires mutual TLS.
     pub fn tls_identity(self, certificate: impl AsRef<[u8]>, key: impl AsRef<[u8]>) -> Self {
-        let identity = Some(Identity::from_pem(certificate, key));
+        let identity = Some((certificate.as_ref().to_vec(), key.as_ref().to_vec()));
         Self { identity, ..self }
     }
 
@@ -107,53 +104,63 @@ impl ClientBuilder {
         Self { retry_for, ..self }
     }
 
-    /// Connects, and asks the server for its limits. This does not wait for a server to appear.
-    pub async fn connect(self) -> Result<Client, ClientError> {
-        let authorization = self.token.as_deref().map(bearer).transpose()?;
-        // One query's list of moves can be far longer than a batch is meant to be.
-        let mut stub = OracleClient::new(self.channel().await?).max_decoding_message_size(1 << 31);
-        if let Some(compression) = self.compression {
-            let encoding = match compression {
-                Compression::Gzip => CompressionEncoding::Gzip,
-                Compression::Zstd => CompressionEncoding::Zstd,
-            };
-            stub = stub.send_compressed(encoding).accept_compressed(encoding);
+    /// Whether [`ClientBuilder::connect`] goes on trying for that long too. By default it does not,
+    /// so that a wrong address shows at once.
+    pub fn wait_for_server(self, wait_for_server: bool) -> Self {
+        Self {
+            wait_for_server,
+            ..self
         }
-        let mut link = Link {
+    }
+
+    /// How long to wait for the answer to one batch, which is then sent again like any that fails.
+    /// The default is 10 seconds, and one more for each 100 KB of the batch.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        let timeout = Some(timeout);
+        Self { timeout, ..self }
+    }
+
+    /// Connects, and asks the server for its limits.
+    pub async fn connect(self) -> Result<Client, ClientError> {
+        if self.timeout == Some(Duration::ZERO) {
+            return Err(bad_setting("the timeout must be more than 0".into()));
+        }
+        let caller = Caller {
+            connection: Connection::new(self.route()?, self.compression),
+            authorization: self.token.as_deref().map(bearer).transpose()?,
             address: self.address,
-            stub,
-            authorization,
             retry_for: self.retry_for,
-            limits: Limits::DEFAULT,
-            is_first_release: false,
+            timeout: self.timeout,
+            has_identity: self.identity.is_some(),
+            has_answered: false,
         };
-        link.learn_limits().await?;
         Ok(Client {
-            link: Arc::new(link),
+            link: Arc::new(Link::open(caller, self.wait_for_server).await?),
             wants: Wants::default(),
         })
     }
 
-    async fn channel(&self) -> Result<Channel, ClientError> {
+    fn route(&self) -> Result<Route, ClientError> {
         let (https, rest) = match self.address.split_once("://") {
             Some((scheme @ ("http" | "https"), rest)) => {
                 (scheme == "https", rest.trim_end_matches('/'))
             }
             _ => (false, self.address.as_str()),
         };
-        let connected = match rest.parse().map_err(bad_setting)? {
-            Address::Unix(path) => connect_unix(self.endpoint(https, "localhost")?, path).await,
-            tcp => (self.endpoint(https, &tcp.to_string())?.connect().await).map_err(Into::into),
+        let (authority, socket) = match rest.parse().map_err(bad_setting)? {
+            Address::Unix(path) => ("localhost".to_owned(), Some(path)),
+            tcp @ Address::Tcp { .. } => (tcp.to_string(), None),
         };
-        connected.map_err(|error| ClientError::unreachable(&self.address, &root_cause(&*error)))
+        let endpoint = self.endpoint(https, &authority)?;
+        Ok(Route { endpoint, socket })
     }
 
     fn endpoint(&self, https: bool, authority: &str) -> Result<Endpoint, ClientError> {
         let tls = https || self.ca.is_some() || self.identity.is_some() || self.tls_name.is_some();
         let scheme = if tls { "https" } else { "http" };
         let endpoint = Endpoint::from_shared(format!("{scheme}://{authority}"))
+            .and_then(|endpoint| endpoint.user_agent(USER_AGENT))
             .map_err(|_| bad_setting(format!("{authority:?} is not a valid host and port")))?
-            .connect_timeout(CONNECT_TIMEOUT)
             .initial_stream_window_size(STREAM_WINDOW)
             // h2 closes a connection whose small unread frames outweigh half of this window.
             .initial_connection_window_size(64 * STREAM_WINDOW)
@@ -164,11 +171,16 @@ impl ClientBuilder {
             return Ok(endpoint);
         }
         let mut config = match &self.ca {
-            Some(ca) => ClientTlsConfig::new().ca_certificate(ca.clone()),
+            Some(ca) => {
+                check_pem::<CertificateDer>("authority", ca.as_ref())?;
+                ClientTlsConfig::new().ca_certificate(ca.clone())
+            }
             None => ClientTlsConfig::new().with_native_roots(),
         };
-        if let Some(identity) = &self.identity {
-            config = config.identity(identity.clone());
+        if let Some((certificate, key)) = &self.identity {
+            check_pem::<CertificateDer>("certificate", certificate)?;
+            check_pem::<PrivateKeyDer>("key", key)?;
+            config = config.identity(Identity::from_pem(certificate, key));
         }
         let host = endpoint
             .uri()
@@ -181,18 +193,13 @@ impl ClientBuilder {
     }
 }
 
-#[cfg(unix)]
-async fn connect_unix(endpoint: Endpoint, path: PathBuf) -> Result<Channel, tower::BoxError> {
-    let connector = tower::service_fn(move |_| {
-        let socket = tokio::net::UnixStream::connect(path.clone());
-        async { socket.await.map(hyper_util::rt::TokioIo::new) }
-    });
-    Ok(endpoint.connect_with_connector(connector).await?)
-}
-
-#[cfg(not(unix))]
-async fn connect_unix(_: Endpoint, _: PathBuf) -> Result<Channel, tower::BoxError> {
-    Err("this system has no Unix sockets".into())
+fn check_pem<T: PemObject>(what: &str, pem: &[u8]) -> Result<(), ClientError> {
+    let found = T::from_pem_slice(pem).map(drop);
+    found.map_err(|_| {
+        bad_setting(format!(
+            "the TLS {what} is not in PEM form, which starts with -----BEGIN"
+        ))
+    })
 }
 
 fn bearer(token: &str) -> Result<AsciiMetadataValue, ClientError> {

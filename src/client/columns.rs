@@ -7,7 +7,7 @@ use prost::Message;
 use prost::bytes::Bytes;
 
 use super::link::Link;
-use super::packer::{BATCH_BYTES, BATCH_REPLY_BYTES};
+use super::packer::{BATCH_BYTES, BATCH_NANOS, BATCH_REPLY_BYTES};
 use super::{BATCHES_IN_FLIGHT, Client, ClientError, in_task};
 use crate::oracle::Cost;
 use crate::oracle::columns::{Queries, Slice};
@@ -17,8 +17,6 @@ use crate::{Columns, Labels, Outputs, RectoggleColumns, Refusal, Word};
 
 /// Room for the fields of a request that are not columns.
 const OVERHEAD_BYTES: u64 = 96;
-/// A batch that is sent again should not have cost much.
-const BATCH_NANOS: u64 = 50_000_000;
 
 impl Client {
     /// Like [`Oracle::label`](crate::Oracle::label), for columns of any length.
@@ -44,7 +42,7 @@ impl Client {
         outputs: Outputs,
     ) -> Result<Labels, ClientError> {
         let (link, mut labels) = (&self.link, rest.blank_labels(outputs)?);
-        if link.is_first_release && !is_plain(rest, outputs) {
+        if link.is_first_release() && !is_plain(rest, outputs) {
             return Err(unsupported(link));
         }
         let limit = Cost {

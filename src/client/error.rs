@@ -10,6 +10,19 @@ pub struct ClientError {
     kind: ClientErrorKind,
     message: String,
     refusal: Option<Refusal>,
+    pub(crate) remedy: Option<Remedy>,
+}
+
+/// What would mend a failure, for the command line to say in its flags.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Remedy {
+    StartServer,
+    GiveToken,
+    GiveAuthority,
+    GiveName,
+    GiveIdentity,
+    UseTls,
+    WaitLonger,
 }
 
 /// The kinds of [`ClientError`].
@@ -18,7 +31,7 @@ pub struct ClientError {
 pub enum ClientErrorKind {
     /// The address, a certificate or the token is not well formed.
     Settings,
-    /// No connection could be made, or none lasted.
+    /// No connection could be made, none lasted, or no answer came in time.
     Unreachable,
     /// The server wants a token, or another one.
     Unauthenticated,
@@ -46,12 +59,12 @@ impl ClientError {
             kind,
             message,
             refusal: None,
+            remedy: None,
         }
     }
 
-    pub(super) fn unreachable(address: &str, cause: &str) -> Self {
-        let message = format!("cannot reach a server at {address}: {cause}");
-        Self::new(ClientErrorKind::Unreachable, message)
+    pub(super) fn with(self, remedy: Option<Remedy>) -> Self {
+        Self { remedy, ..self }
     }
 
     pub(crate) fn stopped(task: tokio::task::JoinError) -> Self {
@@ -65,6 +78,7 @@ impl From<Refusal> for ClientError {
             kind: ClientErrorKind::Refused,
             message: refusal.to_string(),
             refusal: Some(refusal),
+            remedy: None,
         }
     }
 }

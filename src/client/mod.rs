@@ -5,7 +5,10 @@
 
 mod answers;
 mod builder;
+mod caller;
 mod columns;
+mod connection;
+mod diagnosis;
 mod error;
 mod link;
 mod lone_heap;
@@ -17,7 +20,10 @@ use futures_util::{Stream, StreamExt, stream};
 use tokio_util::task::AbortOnDropHandle;
 
 pub use self::answers::Answers;
-pub use self::builder::{ClientBuilder, Compression};
+pub use self::builder::ClientBuilder;
+pub use self::connection::Compression;
+#[cfg(feature = "cli")]
+pub(crate) use self::error::Remedy;
 pub use self::error::{ClientError, ClientErrorKind};
 use self::link::Link;
 use self::packer::Parcel;
@@ -91,6 +97,11 @@ impl Client {
         queries: impl Stream<Item = Query> + Send + 'a,
     ) -> Answers<'a> {
         Answers::new(self.exchange(queries))
+    }
+
+    /// What the server said of itself when the client connected.
+    pub(crate) fn info(&self) -> &crate::wire::proto::GetInfoResponse {
+        &self.link.info
     }
 
     /// The answers to `queries`, a batch at a time.

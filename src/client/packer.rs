@@ -13,6 +13,8 @@ use crate::{Query, Refusal};
 /// Larger batches are no faster, and cost more to send again.
 const BATCH_QUERIES: u64 = (1 << 20) / MAX_ANSWER_BYTES as u64;
 pub const BATCH_BYTES: u64 = 256 << 10;
+/// A batch should be answered well within its deadline, by a busy server too.
+pub const BATCH_NANOS: u64 = 50_000_000;
 /// A bound that replies seldom come near.
 pub const BATCH_REPLY_BYTES: u64 = 4 << 20;
 
@@ -26,7 +28,9 @@ pub enum Parcel {
 pub struct Row {
     pub message: pb::Query,
     pub wrapped: Option<Wrapped>,
-    size: Size,
+    pub size: Size,
+    /// Roughly what its census costs.
+    nanos: u64,
 }
 
 impl Row {
@@ -38,16 +42,18 @@ impl Row {
         );
         let message = query.into_message();
         let len = message.encoded_len();
+        let census = wants.row_cost(len, || bound.unwrap_or_default());
         let size = Size {
             bytes: len_with_header(len) as u64,
             queries: 1,
             parts,
-            listed_bytes: wants.row_cost(len, || bound.unwrap_or_default()).reply,
+            listed_bytes: census.reply,
         };
         Self {
             message,
             wrapped,
             size,
+            nanos: census.nanos,
         }
     }
 }
@@ -61,10 +67,11 @@ pub fn pack(
     let mut queries = Box::pin(queries.map(move |query| Row::new(query, wants)).fuse());
     let mut left_over = None;
     stream::poll_fn(move |cx| {
-        let (mut batch, mut size) = (Vec::new(), Size::EMPTY);
+        let (mut batch, mut size, mut nanos) = (Vec::new(), Size::EMPTY, 0u64);
         while size.queries < BATCH_QUERIES
             && size.bytes < BATCH_BYTES
             && size.listed_bytes < BATCH_REPLY_BYTES
+            && nanos < BATCH_NANOS
         {
             let next = match left_over.take() {
                 Some(query) => Poll::Ready(Some(query)),
@@ -76,7 +83,7 @@ pub fn pack(
                 Poll::Ready(None) => return Poll::Ready(None),
                 Poll::Pending => return Poll::Pending,
             };
-            size = size.plus(query.size);
+            (size, nanos) = (size.plus(query.size), nanos.saturating_add(query.nanos));
             match limits.check(size) {
                 Ok(()) => batch.push(query),
                 Err(refusal) if batch.is_empty() => {

@@ -100,6 +100,10 @@ impl Oracle {
         self.work_limit
     }
 
+    pub(crate) fn with_table(self, table: Table) -> Self {
+        Self { table, ..self }
+    }
+
     /// The table that it answers from.
     pub fn table(&self) -> &Table {
         &self.table

@@ -11,18 +11,18 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use arc_swap::ArcSwap;
+use arc_swap::{ArcSwap, ArcSwapOption};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
-use self::connections::{Access, Peer};
 pub use self::connections::{Listener, read_tokens, transport};
+use self::connections::{Peer, Tls, Tokens};
 pub use self::operations::log;
 use self::operations::metrics::Metrics;
 pub use self::settings::{Settings, TlsFiles};
-use self::{stop::Stop, work::budget::Budget};
+use self::{stop::Stop, work::budget::Budget, work::lanes::Lanes};
 use crate::wire::Address;
-use crate::{Oracle, TableError};
+use crate::{Oracle, Table, TableError};
 
 /// Why the server could not start.
 #[derive(Debug, thiserror::Error)]
@@ -45,7 +45,9 @@ pub enum ServeError {
 struct Shared {
     settings: Settings,
     oracle: ArcSwap<Oracle>,
-    access: ArcSwap<Access>,
+    tls: ArcSwapOption<Tls>,
+    tokens: ArcSwap<Tokens>,
+    lanes: Lanes,
     budget: Budget,
     connections: Arc<Semaphore>,
     streams: Arc<Semaphore>,
@@ -59,6 +61,26 @@ struct Shared {
 }
 
 impl Shared {
+    /// Whether what `oracle` has answered so far can be trusted. If not, later batches are
+    /// answered from the embedded table.
+    fn confirm(&self, oracle: &Arc<Oracle>) -> bool {
+        if oracle.table().is_intact() {
+            return true;
+        }
+        let embedded = Oracle::clone(oracle).with_table(Table::embedded());
+        if Arc::ptr_eq(
+            &self.oracle.compare_and_swap(oracle, embedded.into()),
+            oracle,
+        ) {
+            self.metrics.table_changes.inc();
+            tracing::error!(
+                table = oracle.table().source(),
+                "the table was changed in place; using the embedded table until a reload"
+            );
+        }
+        false
+    }
+
     /// Counts and logs the early end of a call, and gives the status for its client.
     fn report(&self, peer: &Peer, method: &str, stop: &Stop) -> tonic::Status {
         self.metrics.refused(stop);
@@ -67,7 +89,7 @@ impl Shared {
         let method = &method[..method.floor_char_boundary(200)];
         let (peer, cause) = (&peer.name, status.message());
         match stop.refusal_label() {
-            Some(reason) if log::has_room() => {
+            Some(reason) if !matches!(stop, Stop::NoSuchMethod) && log::has_room() => {
                 tracing::warn!(peer, method, reason, cause, "refused")
             }
             _ => tracing::debug!(peer, method, cause, "call ended"),
@@ -86,7 +108,9 @@ impl Server {
         let semaphore = |permits| Arc::new(Semaphore::new(permits as usize));
         Ok(Self(Arc::new(Shared {
             oracle: ArcSwap::from_pointee(oracle),
-            access: ArcSwap::from_pointee(Access::load(&settings)?),
+            tls: Tls::load(&settings)?.into(),
+            tokens: Tokens::load(&settings)?.into(),
+            lanes: Lanes::new(settings.threads),
             budget: Budget::new(&settings),
             connections: semaphore(settings.max_connections),
             streams: semaphore(settings.max_streams),

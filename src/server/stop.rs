@@ -8,7 +8,7 @@ use tonic::{Code, Status};
 use crate::wire::Malformed;
 use crate::{Reason, Refusal};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Stop {
     #[error("{0}")]
     Refused(Refusal),
@@ -16,6 +16,12 @@ pub enum Stop {
     Malformed(#[from] Malformed),
     #[error("grpc-encoding is {0:?}, and this server reads gzip and zstd")]
     Encoding(String),
+    #[error("the message is compressed, with no grpc-encoding")]
+    NoEncoding,
+    #[error("the message is not valid {0}: {1}")]
+    Decompression(&'static str, String),
+    #[error("a unary call takes one message")]
+    Cardinality,
     #[error("the message has {size} bytes and the limit is {limit} (--max-request-bytes)")]
     TooLarge { size: u64, limit: u64 },
     #[error("the message expands past the limit of {0} bytes (--max-request-bytes)")]
@@ -28,9 +34,9 @@ pub enum Stop {
     ConnectionStreams(u64),
     #[error("the server is at its limit of {0} reflection streams")]
     ReflectionStreams(usize),
-    #[error("the client stalled in sending a request for {} (--stall-timeout)", format_duration(*.0))]
+    #[error("the client was too slow in sending a request (--stall-timeout is {})", format_duration(*.0))]
     StalledSending(Duration),
-    #[error("the client stalled in reading a reply for {} (--stall-timeout)", format_duration(*.0))]
+    #[error("the client was too slow in reading a reply (--stall-timeout is {})", format_duration(*.0))]
     StalledReading(Duration),
     #[error("the call needs the header `authorization: Bearer TOKEN` with a valid token")]
     Unauthenticated,
@@ -42,6 +48,8 @@ pub enum Stop {
     Cancelled,
     #[error("the stream reached its age limit (--max-stream-age); resend unanswered batches")]
     Aged,
+    #[error("the table was changed in place; resend unanswered batches")]
+    TableChanged,
     #[error("the server is shutting down; resend unanswered batches")]
     ShuttingDown,
     #[error("the server failed: {0}")]
@@ -58,6 +66,8 @@ impl Stop {
                 Reason::OverLimit => exhausted("batch_over_limit"),
             },
             Self::Malformed(_) => (Code::InvalidArgument, Some("malformed")),
+            Self::NoEncoding | Self::Decompression(..) => (Code::Internal, Some("malformed")),
+            Self::Cardinality => (Code::Unimplemented, Some("malformed")),
             Self::Encoding(_) | Self::NoSuchMethod => (Code::Unimplemented, Some("unsupported")),
             Self::TooLarge { .. } | Self::ExpandsTooFar(_) => exhausted("message_too_large"),
             Self::Connections(_) => exhausted("connections"),
@@ -69,7 +79,7 @@ impl Stop {
             Self::Internal(_) => (Code::Internal, Some("internal")),
             Self::Deadline => (Code::DeadlineExceeded, None),
             Self::Cancelled => (Code::Cancelled, None),
-            Self::Aged | Self::ShuttingDown => (Code::Unavailable, None),
+            Self::Aged | Self::TableChanged | Self::ShuttingDown => (Code::Unavailable, None),
         }
     }
 

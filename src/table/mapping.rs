@@ -4,6 +4,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
+use std::time::SystemTime;
 
 use memmap2::Mmap;
 
@@ -15,7 +16,24 @@ static EMBEDDED: &Aligned<[u8]> =
 
 pub enum Mapping {
     Embedded,
-    File(Mmap),
+    File(Mapped),
+}
+
+pub struct Mapped {
+    /// Before the map, so that it is dropped first.
+    #[cfg(all(unix, feature = "cli"))]
+    guard: super::truncation::Guard,
+    map: Mmap,
+    file: File,
+    stamp: Stamp,
+}
+
+/// A file's size and modification time.
+type Stamp = (u64, SystemTime);
+
+fn stamp(file: &File) -> io::Result<Stamp> {
+    let metadata = file.metadata()?;
+    Ok((metadata.len(), metadata.modified()?))
 }
 
 impl Mapping {
@@ -25,15 +43,36 @@ impl Mapping {
             return Err(io::Error::other("it is not a regular file"));
         }
         let file = File::open(path)?;
+        let stamp = stamp(&file)?;
         // SAFETY: the file must not change while it is mapped. `store::replace` makes tables
         // read-only and replaces them by renaming, and `Table::open` asks the same of others.
-        unsafe { Mmap::map(&file) }.map(Self::File)
+        let map = unsafe { Mmap::map(&file) }?;
+        Ok(Self::File(Mapped {
+            #[cfg(all(unix, feature = "cli"))]
+            guard: super::truncation::Guard::new(&map),
+            map,
+            file,
+            stamp,
+        }))
     }
 
     pub fn bytes(&self) -> &[u8] {
         match self {
             Self::Embedded => &EMBEDDED.0,
-            Self::File(map) => map,
+            Self::File(mapped) => &mapped.map,
         }
+    }
+
+    /// The kernel sets a file's time before it changes the content. So if this holds, everything
+    /// that was read before the call was sound.
+    pub fn is_intact(&self) -> bool {
+        let Self::File(mapped) = self else {
+            return true;
+        };
+        #[cfg(all(unix, feature = "cli"))]
+        if mapped.guard.has_faulted() {
+            return false;
+        }
+        stamp(&mapped.file).is_ok_and(|stamp| stamp == mapped.stamp)
     }
 }

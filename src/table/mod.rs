@@ -6,6 +6,8 @@ mod generate;
 mod mapping;
 mod sections;
 mod store;
+#[cfg(all(unix, feature = "cli"))]
+pub(crate) mod truncation;
 mod verify;
 
 use std::fmt;
@@ -119,6 +121,11 @@ impl Table {
     /// The file's checksum, in hexadecimal.
     pub fn checksum(&self) -> String {
         format!("{:08x}", self.0.layout.checksum)
+    }
+
+    /// Whether nothing has written to the file since it was opened.
+    pub(crate) fn is_intact(&self) -> bool {
+        self.0.mapping.is_intact()
     }
 
     /// The file's name, or "embedded".

@@ -4,8 +4,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use atomic_write_file::AtomicWriteFile;
+
 /// Has `write` fill a temporary file, then syncs it, makes it read-only and renames it to `path`.
-/// A server that has the old file mapped goes on reading the old file.
+/// A server that has the old file mapped goes on reading the old file. On Linux the new one has no
+/// name until it is whole, so a process that is killed leaves nothing behind.
 pub fn replace<T>(path: &Path, write: impl FnOnce(&File) -> io::Result<T>) -> io::Result<T> {
     // Renaming over a device such as /dev/null would destroy it.
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
@@ -16,18 +19,12 @@ pub fn replace<T>(path: &Path, write: impl FnOnce(&File) -> io::Result<T>) -> io
         _ => Path::new("."),
     };
     fs::create_dir_all(folder)?;
-    // Not `tempfile_in`, whose files only their owner can read.
-    let temporary = tempfile::Builder::new()
-        .prefix(".grundy-")
-        .suffix(".tmp")
-        .make_in(folder, |path| File::create_new(path))?;
-
+    let temporary = AtomicWriteFile::open(path)?;
     let file = temporary.as_file();
     let result = write(file)?;
     let mut permissions = file.metadata()?.permissions();
     permissions.set_readonly(true);
     file.set_permissions(permissions)?;
-    file.sync_all()?;
-    temporary.persist(path)?;
+    temporary.commit()?;
     Ok(result)
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use prost::Message;
 
 /// The bytes are not a protobuf message of the expected type.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Malformed(Box<str>);
 

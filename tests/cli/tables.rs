@@ -73,3 +73,27 @@ fn a_damaged_table_is_refused_and_the_named_command_mends_it() {
     run_in(&folder, "serve --listen 127.0.0.1:0 --tables absent")
         .fails(4, "absent: it does not exist");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupted_generation_leaves_nothing() {
+    use crate::support::process::{Process, until};
+    for signal in ["INT", "TERM", "KILL"] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut generate = command("tables generate --max-n 1000000000 --output table");
+        let mut process = Process(generate.current_dir(folder.path()).spawn().unwrap());
+        let files = format!("/proc/{}/fd", process.0.id());
+        let is_large = |file: std::fs::DirEntry| {
+            std::fs::metadata(file.path()).is_ok_and(|m| m.len() > 1 << 20)
+        };
+        until("some output", || {
+            std::fs::read_dir(&files)
+                .unwrap()
+                .flatten()
+                .any(is_large)
+                .then_some(())
+        });
+        process.signal(signal);
+        assert!(!process.exit().success() && folder.path().read_dir().unwrap().count() == 0);
+    }
+}

@@ -10,7 +10,7 @@ use crate::support::raw::{self, framed};
 use crate::{connected, status_of};
 
 /// Writes an authority to `ca.pem`, and `server` and `client` certificates that it signed.
-fn write_certificates(folder: &Path) -> impl Fn(&str) -> String {
+pub fn write_certificates(folder: &Path) -> impl Fn(&str) -> String {
     let mut params = CertificateParams::default();
     params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     params
@@ -18,6 +18,7 @@ fn write_certificates(folder: &Path) -> impl Fn(&str) -> String {
         .push(rcgen::DnType::CommonName, "test authority");
     let authority = CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap();
     fs::write(folder.join("ca.pem"), authority.pem()).unwrap();
+    fs::write(folder.join("ca.key"), authority.key().serialize_pem()).unwrap();
     for role in ["server", "client"] {
         let key = KeyPair::generate().unwrap();
         let params = CertificateParams::new(["localhost".to_owned(), "127.0.0.1".to_owned()]);
@@ -161,7 +162,7 @@ async fn tokens_guard_all_but_health_and_are_never_logged() {
 
     fs::write(&tokens, "fourth secret\n").unwrap();
     server.process.signal("HUP");
-    server.logged("reload failed; keeping the old certificates and tokens");
+    server.logged("reload failed; keeping the old tokens");
     let builder = Client::builder(&server.address).token("third-secret");
     assert!(!format!("{builder:?} {:?}", server.log()).contains("secre"));
     assert_eq!(ask(builder).await, Ok(13));
@@ -197,8 +198,13 @@ async fn a_unix_socket_is_taken_over_only_when_stale_and_removed_at_exit() {
             Ok(13)
         );
     }
+    fs::remove_file(&path).unwrap();
+    let mut successor = Server::start(&["--listen", &address]);
     server.process.signal("TERM");
-    assert!(server.process.exit().success() && !path.exists());
+    assert!(server.process.exit().success());
+    assert_eq!(ask(Client::builder(&address)).await, Ok(13));
+    successor.process.signal("TERM");
+    assert!(successor.process.exit().success() && !path.exists());
 }
 
 #[tokio::test]
@@ -280,6 +286,72 @@ async fn unusable_credentials_stop_the_server_from_starting() {
         assert!(
             String::from_utf8_lossy(&output.stderr).contains(cause),
             "{output:?}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_token_is_revoked_even_if_the_key_cannot_be_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = write_certificates(folder.path());
+    let [cert, key, tokens] = ["server.pem", "server.key", "tokens"].map(&file);
+    fs::write(&tokens, "old").unwrap();
+    let server = Server::start(&[
+        "--tls-cert",
+        &cert,
+        "--tls-key",
+        &key,
+        "--token-file",
+        &tokens,
+    ]);
+    fs::write(&tokens, "new").unwrap();
+    fs::remove_file(&key).unwrap();
+    server.process.signal("HUP");
+    server.logged("reload failed; keeping the old certificates");
+    let with = |token| {
+        ask(Client::builder(&server.address)
+            .tls_ca(read(file("ca.pem")))
+            .token(token))
+    };
+    assert_eq!(
+        (with("old").await, with("new").await),
+        (Err(ClientErrorKind::Unauthenticated), Ok(13))
+    );
+}
+
+#[tokio::test]
+async fn probes_pass_quietly() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = write_certificates(folder.path());
+    let mut tls = Server::start(&[
+        "--tls-cert",
+        &file("server.pem"),
+        "--tls-key",
+        &file("server.key"),
+    ]);
+    drop(std::net::TcpStream::connect(&tls.address).unwrap());
+    assert!(tls.scrape("/healthz").starts_with("HTTP/1.1 200"));
+    assert_eq!(
+        ask(Client::builder(&tls.address).tls_ca(read(file("ca.pem")))).await,
+        Ok(13)
+    );
+
+    fs::write(file("tokens"), "secret").unwrap();
+    let (mut guarded, raw) = connected(&["--token-file", &file("tokens")]).await;
+    assert_eq!(
+        status_of(&raw, "/AWS.ALB/healthcheck", &[], framed(&()))
+            .await
+            .code(),
+        Code::Unimplemented
+    );
+    drop(raw);
+    for server in [&mut tls, &mut guarded] {
+        server.process.signal("TERM");
+        server.logged("stopped");
+        assert!(
+            server.log().iter().all(|line| line["level"] == "INFO"),
+            "{:?}",
+            server.log()
         );
     }
 }

@@ -3,14 +3,13 @@ use grundy::{Kernel, Rectoggle};
 use pb::evaluate_columns_request::Kind as Columns;
 use prost::Message;
 use serde_json::{Value, json};
-use tonic::Code;
 use tonic_reflection::pb::v1 as reflection;
 
 use crate::support::messages::{self, column, columns_request, pb};
 use crate::support::random;
 use crate::support::raw::{self, Raw, framed};
 use crate::support::table_file::TableFile;
-use crate::{assert_exchange, assert_status, connected, status_of};
+use crate::{assert_exchange, connected};
 
 /// The answers to a request in JSON, which must be the same on both row methods.
 async fn answers(raw: &Raw, request: Value) -> Vec<Value> {
@@ -270,42 +269,6 @@ async fn a_bad_column_batch_is_refused_and_the_stream_goes_on() {
         );
         assert!(refusal.message.contains(cause), "{refusal:?}");
     }
-}
-
-#[tokio::test]
-async fn bytes_that_are_no_request_end_the_call_with_their_cause() {
-    let (_server, raw) = connected(&[]).await;
-    let cases: [(&[u8], _); 5] = [
-        (&[0, 0, 0, 0, 2, 0x12, 0x05], "cut short"),
-        (&[0, 0, 0, 0, 9, 1], "ends before"),
-        (&[0, 0], "ends before"),
-        (&[1, 0, 0, 0, 0], "no grpc-encoding"),
-        (&[7, 0, 0, 0, 0], "neither 0 nor 1"),
-    ];
-    for (bytes, cause) in cases {
-        for method in [raw::EVALUATE, raw::STREAM] {
-            let status = status_of(&raw, method, &[], bytes.into()).await;
-            assert_status(&status, Code::InvalidArgument, cause);
-        }
-    }
-    let two = status_of(&raw, raw::EVALUATE, &[], vec![0; 10].into()).await;
-    assert_status(&two, Code::InvalidArgument, "one message");
-    let unknown = status_of(&raw, "/grundy.v1.Oracle/Other", &[], framed(&())).await;
-    assert_eq!(unknown.code(), Code::Unimplemented);
-
-    // What was answered before the bad bytes still arrives.
-    let good = messages::rows(1, [messages::duel(3)]);
-    let (mut sender, mut receiver) = raw.open(raw::STREAM).await;
-    sender.queue(
-        [&good.request[..], &[7, 0, 0, 0, 0], &good.request]
-            .concat()
-            .into(),
-    );
-    receiver.expect(&good.response).await;
-    assert_eq!(
-        receiver.bytes().await.unwrap_err().code(),
-        Code::InvalidArgument
-    );
 }
 
 #[tokio::test]

@@ -44,6 +44,11 @@ async fn shutdown_finishes_batches_in_progress_and_ends_streams() {
             NotServing
         );
         assert_status(&idle.1.end().await, Code::Unavailable, "shutting down");
+        assert!(server.scrape("/healthz").starts_with("HTTP/1.1 503"));
+        let probe = grundy(&["info", "--server", &server.address])
+            .output()
+            .unwrap();
+        assert_eq!(probe.status.code(), Some(5));
         let late = Raw::connect(&server.address).await;
         let oracle = HealthCheckRequest {
             service: "grundy.v1.Oracle".to_owned(),
@@ -80,7 +85,7 @@ async fn the_grace_period_or_a_second_signal_ends_a_stuck_shutdown() {
         let (mut server, raw) =
             connected(&["--shutdown-grace", grace, "--stall-timeout", "1h"]).await;
         let (mut sender, _receiver) = raw.open(raw::STREAM).await;
-        sender.queue(vec![0, 0, 1, 0, 0].into());
+        sender.queue(vec![0, 0, 0x10, 0, 0].into());
         server
             .metric_until("reserved_bytes", |bytes| bytes > 0.0)
             .await;

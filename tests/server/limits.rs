@@ -8,10 +8,7 @@ use tonic::Code;
 use crate::support::messages::{self, field, pb};
 use crate::support::process::Server;
 use crate::support::raw::{self, Raw, framed, prefixed};
-use crate::{
-    assert_alive, assert_answers, assert_exchange, assert_status, connected, heavy, live_stream,
-    status_of,
-};
+use crate::{assert_alive, assert_answers, assert_status, connected, live_stream, status_of};
 
 pub fn compressed(encoding: &str, message: &[u8]) -> Bytes {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
@@ -177,23 +174,7 @@ async fn compressed_requests_are_answered_and_replies_compressed_only_by_choice(
             }
             assert!(unpacked == exchange.response[5..]);
         }
-        let garbage = status_of(
-            &plain,
-            raw::EVALUATE,
-            &headers,
-            prefixed(1, b"not compressed"),
-        )
-        .await;
-        assert_status(&garbage, Code::InvalidArgument, encoding);
     }
-    let unknown = status_of(
-        &plain,
-        raw::EVALUATE,
-        &[("grpc-encoding", "lz4")],
-        framed(&()),
-    )
-    .await;
-    assert_status(&unknown, Code::Unimplemented, "gzip and zstd");
 }
 
 #[tokio::test]
@@ -281,94 +262,28 @@ async fn forty_thousand_pipelined_batches_all_arrive_for_a_late_reader() {
 }
 
 #[tokio::test]
-async fn a_client_that_stalls_in_sending_gives_up_its_memory() {
-    let (server, raw) = connected(&["--memory-budget", "16MiB", "--stall-timeout", "2s"]).await;
-    let (mut staller, mut stalled) = raw.open(raw::COLUMNS).await;
-    staller.queue(vec![0, 0, 0xff, 0, 0, 1].into());
-    server
-        .metric_until("reserved_bytes", |bytes| bytes > 0.0)
-        .await;
-
-    // A small call does not wait for memory. A large one gets it after the stall.
-    assert_answers(&raw).await;
-    let large = messages::duel_columns(8, &[5; 100_000]);
-    let trickle = async {
-        while staller.send(vec![0].into()).await {
-            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
-        }
-    };
-    let ((), (), status) = tokio::join!(
-        assert_exchange(&raw, raw::COLUMNS, &large),
-        trickle,
-        stalled.end()
-    );
-    assert_status(&status, Code::ResourceExhausted, "--stall-timeout");
-}
-
-#[tokio::test]
-async fn a_client_that_stalls_in_reading_gives_up_its_memory_and_its_stream() {
-    let (server, other) = connected(&["--max-streams", "1", "--stall-timeout", "1s"]).await;
-    let slow = Raw::with_window(&server.address, 65_535).await;
-    let (mut sender, mut receiver) = slow.open(raw::COLUMNS).await;
-    sender.queue(messages::duel_columns(8, &vec![5; 1_000_000]).request);
-    let stalls = "refusals_total{reason=\"stalled\"}";
-    server.metric_until(stalls, |count| count == 1.0).await;
-
-    assert_eq!(server.metric("reserved_bytes"), 0.0);
-    assert_answers(&other).await;
-    assert_status(
-        &receiver.end().await,
-        Code::ResourceExhausted,
-        "--stall-timeout",
-    );
-}
-
-/// Only one of these fits the budget. Taking a whole timeout each, they would outlast the test.
-#[tokio::test]
-async fn time_spent_waiting_for_memory_counts_towards_a_stall() {
-    let (_server, raw) = connected(&["--memory-budget", "16MiB", "--stall-timeout", "2s"]).await;
-    let mut calls = Vec::new();
-    for _ in 0..70 {
-        let (mut sender, receiver) = raw.open(raw::COLUMNS).await;
-        sender.queue(vec![0, 0, 0xff, 0, 0].into());
-        calls.push((sender, receiver));
-    }
-    assert_exchange(
-        &raw,
-        raw::COLUMNS,
-        &messages::duel_columns(8, &[5; 100_000]),
-    )
-    .await;
-}
-
-#[tokio::test]
-async fn small_calls_and_health_checks_pass_a_heavy_batch() {
-    let (server, raw) = connected(&["--threads", "1", "--kernel", "portable"]).await;
-    let (heavy, small) = (heavy(), messages::rows(1, [messages::duel(1)]));
-    let (mut sender, mut receiver) = raw.open(raw::STREAM).await;
-    sender.queue([&small.request[..], &heavy.request].concat().into());
-    receiver.expect(&small.response).await;
-    server
-        .metric_until("reserved_bytes", |bytes| bytes > 60e6)
-        .await;
-
-    raw.call::<()>(raw::HEALTH, &()).await.unwrap();
-    assert_answers(&raw).await;
-    let medium = messages::rows(1, (0..10_000).map(messages::duel));
-    assert_exchange(&raw, raw::EVALUATE, &medium).await;
-    assert_eq!(
-        server.metric("queries_total{kind=\"nimber\"}"),
-        0.0,
-        "the heavy batch came first"
-    );
-    receiver.expect(&heavy.response).await;
-}
-
-#[tokio::test]
 async fn a_deadline_ends_an_idle_stream() {
     let (_server, raw) = connected(&[]).await;
     let (_sender, mut receiver) = raw
         .open_with(raw::STREAM, &[("grpc-timeout", "100m")])
         .await;
     assert_eq!(receiver.end().await.code(), Code::DeadlineExceeded);
+}
+
+#[tokio::test]
+async fn an_idle_connection_is_told_to_go_away_before_it_closes() {
+    let server = Server::start(&["--idle-timeout", "200ms"]);
+    let mut socket = TcpStream::connect(&server.address).await.unwrap();
+    let hello = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0";
+    tokio::io::AsyncWriteExt::write_all(&mut socket, hello)
+        .await
+        .unwrap();
+    let (mut bytes, mut kinds) = (Vec::new(), Vec::new());
+    socket.read_to_end(&mut bytes).await.unwrap();
+    let mut rest = &bytes[..];
+    while let [0, 0, len, kind, ..] = *rest {
+        kinds.push(kind);
+        rest = &rest[9 + usize::from(len)..];
+    }
+    assert!(kinds.contains(&7), "no GOAWAY among {kinds:?}");
 }

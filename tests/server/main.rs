@@ -8,12 +8,16 @@ mod access;
 mod client;
 mod contract;
 mod decoding;
+mod failures;
+mod framing;
+mod isolation;
 mod labels;
 mod lifecycle;
 mod limits;
 // These read the server's memory and CPU time from /proc.
 #[cfg(target_os = "linux")]
 mod resources;
+mod tables;
 mod visibility;
 
 use support::messages::{self, Exchange};

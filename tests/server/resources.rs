@@ -200,7 +200,7 @@ async fn work_stops_when_its_client_cancels_or_its_deadline_passes() {
             sender.finish_with(heavy.request.clone());
             if cancels {
                 server
-                    .metric_until("reserved_bytes", |bytes| bytes > 60e6)
+                    .metric_until("reserved_bytes", |bytes| bytes > 1e6)
                     .await;
                 sender.0.send_reset(h2::Reason::CANCEL);
             } else {

@@ -1,6 +1,6 @@
 use crate::support::messages::{self, field};
-use crate::support::process::{Server, grundy};
-use crate::support::raw::{self, framed, prefixed};
+use crate::support::process::{Process, Server, get, grundy};
+use crate::support::raw::{self, Raw, framed, prefixed};
 use crate::{assert_exchange, connected, live_stream, status_of};
 
 #[tokio::test]
@@ -45,6 +45,12 @@ async fn metrics_count_queries_refusals_batches_and_streams() {
     ] {
         assert_eq!(server.metric(series), value, "{series}");
     }
+    let version = env!("CARGO_PKG_VERSION");
+    assert_eq!(
+        server.metric(&format!("build_info{{version=\"{version}\"}}")),
+        1.0
+    );
+    assert_eq!(server.logged("serving")["version"], version);
     assert!(server.scrape("/").starts_with("HTTP/1.1 404"));
 }
 
@@ -58,7 +64,7 @@ async fn a_clients_text_stays_text_and_cannot_flood_the_log() {
             &raw,
             raw::EVALUATE,
             &[("grpc-encoding", forged)],
-            framed(&()),
+            prefixed(1, b""),
         )
         .await;
     }
@@ -99,4 +105,89 @@ async fn every_setting_has_a_variable() {
             .replace('-', "_");
         assert!(help.contains(&format!("GRUNDY_{name}=")), "{flag}");
     }
+}
+
+#[tokio::test]
+async fn a_log_that_nobody_reads_blocks_neither_calls_nor_shutdown() {
+    use std::io::BufRead;
+    let (log, pipe) = std::io::pipe().unwrap();
+    let mut serve = grundy(&[
+        "serve",
+        "--listen",
+        "127.0.0.1:0",
+        "--metrics-listen",
+        "127.0.0.1:0",
+    ]);
+    serve.args(["--log-format", "json", "--log-level", "debug"]);
+    let mut server = Process(
+        serve
+            .stdout(pipe.try_clone().unwrap())
+            .stderr(pipe)
+            .spawn()
+            .unwrap(),
+    );
+    let lines = std::io::BufReader::new(log).lines();
+    let mut lines =
+        lines.map(|line| serde_json::from_str::<serde_json::Value>(&line.unwrap()).unwrap());
+    let mut next_address = || {
+        lines
+            .find_map(|line| Some(line["address"].as_str()?.to_owned()))
+            .unwrap()
+    };
+    let (metrics, raw) = (next_address(), Raw::connect(&next_address()).await);
+
+    for _ in 0..3000 {
+        status_of(&raw, "/no.such/Method", &[], framed(&())).await;
+    }
+    crate::assert_answers(&raw).await;
+    let page = get(&metrics, "/metrics");
+    let dropped = page
+        .lines()
+        .find_map(|line| line.strip_prefix("grundy_dropped_log_lines_total "));
+    assert!(dropped.unwrap().parse::<u64>().unwrap() > 1000);
+    server.signal("TERM");
+    assert!(server.exit().success());
+}
+
+#[test]
+fn a_failure_to_start_is_in_the_logs_format() {
+    let first = Server::start(&[]);
+    let second = grundy(&["serve", "--listen", &first.address])
+        .env("GRUNDY_LOG_FORMAT", "json")
+        .output()
+        .unwrap();
+    let line: serde_json::Value = serde_json::from_slice(&second.stderr).unwrap();
+    assert!(second.status.code() == Some(5) && line["error"].to_string().contains("cannot listen"));
+}
+
+#[test]
+fn a_misspelt_variable_draws_a_warning() {
+    let quiet = [
+        "GRUNDY_PORT",
+        "GRUNDY_API_SERVICE_HOST",
+        "GRUNDY_PORT_50051_TCP_ADDR",
+        "GRUNDY_SERVER",
+    ];
+    let variables = || {
+        quiet
+            .into_iter()
+            .chain(["GRUNDY_MAX_STREAM"])
+            .map(|name| (name, "3"))
+    };
+    let log = Server::spawn(grundy(&["serve"]).envs(variables())).log();
+    let warned: Vec<_> = log
+        .iter()
+        .filter(|line| line["level"] == "WARN")
+        .map(|line| &line["name"])
+        .collect();
+    assert_eq!(warned, ["GRUNDY_MAX_STREAM"]);
+    let warning = String::from_utf8(
+        grundy(&["tables", "info"])
+            .envs(variables())
+            .output()
+            .unwrap()
+            .stderr,
+    )
+    .unwrap();
+    assert!(warning.lines().count() == 1 && warning.contains("GRUNDY_MAX_STREAM"));
 }

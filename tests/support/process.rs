@@ -38,6 +38,15 @@ pub fn until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// The whole HTTP response.
+pub fn get(address: &str, path: &str) -> String {
+    let mut socket = TcpStream::connect(address).unwrap();
+    write!(socket, "GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    let mut response = String::new();
+    socket.read_to_string(&mut response).unwrap();
+    response
+}
+
 /// A child that is killed when dropped.
 pub struct Process(pub Child);
 
@@ -139,12 +148,10 @@ impl Server {
     }
 
     pub fn scrape(&self, path: &str) -> String {
-        let line = self.logged("serving metrics");
-        let mut socket = TcpStream::connect(line["address"].as_str().unwrap()).unwrap();
-        write!(socket, "GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
-        let mut response = String::new();
-        socket.read_to_string(&mut response).unwrap();
-        response
+        get(
+            self.logged("serving metrics")["address"].as_str().unwrap(),
+            path,
+        )
     }
 
     /// The value of a series, named without `grundy_`. One that has not appeared is 0.

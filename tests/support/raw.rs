@@ -34,7 +34,7 @@ async fn patiently<T>(future: impl Future<Output = T>) -> T {
 
 /// Dropping it closes the socket at once.
 pub struct Raw {
-    requests: SendRequest<Bytes>,
+    pub requests: SendRequest<Bytes>,
     driver: AbortOnDropHandle<Result<(), h2::Error>>,
 }
 

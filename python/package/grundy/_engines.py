@@ -42,6 +42,7 @@ class Settings:
     tls_name: str | None
     compress: str | None
     retry_for: float | None
+    timeout: float | None
 
 
 class Client(Methods):
@@ -77,17 +78,22 @@ def connect(
     tls_name: str | None = None,
     compress: Literal["gzip", "zstd"] | None = None,
     retry_for: float | None = None,
+    timeout: float | None = None,
 ) -> Client:
     """Connects to the server at HOST:PORT, https://HOST:PORT or unix:PATH.
 
     Any TLS setting turns TLS on. Certificates and keys are PEM files, or their bytes. `retry_for`
-    is how many seconds a failed batch is sent again for, 30 by default.
+    is how many seconds a failed batch is sent again for, 30 by default. Given that, a server that
+    is not up yet is waited for too. `timeout` is how many seconds one attempt may take: by default
+    10, and more for a large batch.
     """
     if (tls_cert is None) != (tls_key is None):
         raise ValueError("tls_cert and tls_key go together")
     identity = None if tls_cert is None or tls_key is None else (_pem(tls_cert), _pem(tls_key))
     authority = None if tls_ca is None else _pem(tls_ca)
-    return Client(Settings(address, token, authority, identity, tls_name, compress, retry_for))
+    return Client(
+        Settings(address, token, authority, identity, tls_name, compress, retry_for, timeout)
+    )
 
 
 def _pem(source: File | bytes) -> bytes:

@@ -9,7 +9,7 @@ use clap::Args;
 use futures_util::{TryStreamExt, stream};
 use tokio::runtime::Runtime;
 
-use self::remote::Remote;
+pub use self::remote::Remote;
 use super::Failure;
 use super::local::Local;
 use crate::oracle::Wants;
@@ -39,10 +39,7 @@ impl BackendArgs {
         let Some(address) = &self.remote.server else {
             return Ok(Backend::Local(self.local.oracle()?));
         };
-        let builder = self.remote.configure(Client::builder(address))?;
-        let runtime = Runtime::new()
-            .map_err(|error| Failure::Usage(format!("cannot start the client: {error}")))?;
-        let client = runtime.block_on(builder.connect())?;
+        let (client, runtime) = self.remote.connect(address)?;
         Ok(Backend::Remote(client, Arc::new(runtime)))
     }
 }

@@ -1,13 +1,13 @@
 //! The flags that reach a server.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use tokio::runtime::Runtime;
 
 use crate::cli::Failure;
 use crate::server::read_tokens;
-use crate::{ClientBuilder, Compression};
+use crate::{Client, ClientBuilder, Compression};
 
 #[derive(Args)]
 pub struct Remote {
@@ -49,14 +49,15 @@ pub struct Remote {
     #[arg(long, env = "GRUNDY_CLIENT_COMPRESS", value_name = "METHOD")]
     compress: Option<Method>,
 
-    /// How long to go on resending a batch after the server or the connection fails
-    #[arg(
-        long,
-        env = "GRUNDY_CLIENT_RETRY_FOR",
-        value_name = "TIME",
-        default_value = "30s"
-    )]
-    retry_for: humantime::Duration,
+    /// How long to go on resending a batch after it fails. Given this, a server that is not up yet
+    /// is waited for too [default: 30s]
+    #[arg(long, env = "GRUNDY_CLIENT_RETRY_FOR", value_name = "TIME")]
+    retry_for: Option<humantime::Duration>,
+
+    /// How long to wait for the answer to a batch before sending it again [default: 10s, and more
+    /// for a large batch]
+    #[arg(long, env = "GRUNDY_CLIENT_TIMEOUT", value_name = "TIME")]
+    timeout: Option<humantime::Duration>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -66,7 +67,14 @@ enum Method {
 }
 
 impl Remote {
-    pub fn configure(&self, mut builder: ClientBuilder) -> Result<ClientBuilder, Failure> {
+    pub fn connect(&self, address: &str) -> Result<(Client, Runtime), Failure> {
+        let builder = self.configure(Client::builder(address))?;
+        let runtime = Runtime::new()
+            .map_err(|error| Failure::Usage(format!("cannot start the client: {error}")))?;
+        Ok((runtime.block_on(builder.connect())?, runtime))
+    }
+
+    fn configure(&self, mut builder: ClientBuilder) -> Result<ClientBuilder, Failure> {
         let read = |path: &Path| {
             std::fs::read(path)
                 .map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))
@@ -90,6 +98,12 @@ impl Remote {
                 Method::Zstd => Compression::Zstd,
             });
         }
-        Ok(builder.retry_for(Duration::from(self.retry_for)))
+        if let Some(time) = self.retry_for {
+            builder = builder.retry_for(*time).wait_for_server(true);
+        }
+        if let Some(time) = self.timeout {
+            builder = builder.timeout(*time);
+        }
+        Ok(builder)
     }
 }

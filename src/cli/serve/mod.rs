@@ -31,7 +31,19 @@ pub struct Serve {
 impl Serve {
     pub fn run(self) -> Result<(), Failure> {
         let (settings, visibility) = (self.flags.settings(), &self.flags.visibility);
-        log::start(visibility.log_format, visibility.log_level);
+        let _log = log::start(visibility.log_format, visibility.log_level);
+        for name in super::variables::unknown() {
+            tracing::warn!(name, "no setting has this variable, so it is ignored");
+        }
+        #[cfg(unix)]
+        crate::table::truncation::survive();
+        self.start(settings).map_err(|error| {
+            tracing::error!(%error, "cannot serve");
+            Failure::Serve(error)
+        })
+    }
+
+    fn start(self, settings: Settings) -> Result<(), ServeError> {
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(settings.threads)
             .max_blocking_threads(settings.threads)
@@ -41,14 +53,14 @@ impl Serve {
         let result = runtime.block_on(self.serve(settings));
         // A piece that is still running has no client left.
         runtime.shutdown_background();
-        Ok(result?)
+        result
     }
 
     async fn serve(self, settings: Settings) -> Result<(), ServeError> {
+        // First, since a large table takes a while to check, and SIGHUP would kill the process.
+        let mut signals = Signals::listen().map_err(ServeError::Start)?;
         let local = self.local.pinned();
         let server = Server::new(settings, local.oracle()?)?;
-        // Before the log says that it listens, after which a signal must not kill the process.
-        let mut signals = Signals::listen().map_err(ServeError::Start)?;
         let listeners = Listener::bind_all(&self.flags.listen).await?;
         let scraped = Listener::bind_all(self.flags.visibility.metrics_listen.as_slice()).await?;
 
@@ -58,7 +70,7 @@ impl Serve {
         std::thread::spawn(move || {
             reloads
                 .iter()
-                .for_each(|()| reloaded.reload(local.oracle()))
+                .for_each(|()| reloaded.reload(|| local.oracle()))
         });
 
         let shutdown = CancellationToken::new();

@@ -28,21 +28,23 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn new(shared: Arc<Shared>, busy: Busy, method: &'static str, headers: &HeaderMap) -> Self {
+    pub fn new(
+        shared: Arc<Shared>,
+        busy: Busy,
+        method: &'static str,
+        deadline: Option<Instant>,
+    ) -> Self {
         Self {
             shared,
             slot: Arc::default(),
             busy,
             method,
-            deadline: grpc_timeout(headers).and_then(|time| Instant::now().checked_add(time)),
+            deadline,
         }
     }
 
     /// Counts this call against the limits on streams.
     pub fn take_slot(&mut self) -> Result<(), Stop> {
-        if self.shared.draining.is_cancelled() {
-            return Err(Stop::ShuttingDown);
-        }
         let limits = &self.shared.settings;
         let on_connection = self.busy.peer().streams.clone().try_acquire_owned();
         let on_server = self.shared.streams.clone().try_acquire_owned();
@@ -81,6 +83,12 @@ impl Call {
     pub fn report(&self, stop: &Stop) -> Status {
         self.shared.report(self.busy.peer(), self.method, stop)
     }
+}
+
+/// tonic starts a timer of its own just after this is called, and ends the call as CANCELLED. The
+/// millisecond keeps ours ahead of it, on the timer's earlier tick.
+pub fn deadline(headers: &HeaderMap) -> Option<Instant> {
+    Instant::now().checked_add(grpc_timeout(headers)?.saturating_sub(Duration::from_millis(1)))
 }
 
 fn grpc_timeout(headers: &HeaderMap) -> Option<Duration> {

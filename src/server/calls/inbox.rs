@@ -8,38 +8,38 @@ use std::sync::Arc;
 use bytes::{Buf, Bytes};
 use http::Request;
 use http_body_util::BodyExt;
-use tokio::time::{Instant, timeout, timeout_at};
 use tonic::body::Body;
 
+use super::patience::Patience;
 use crate::server::Shared;
 use crate::server::stop::Stop;
-use crate::server::work::budget::{FREE_MESSAGE_BYTES, Reservation};
+use crate::server::work::budget::{Loan, ORDINARY_BYTES};
 use crate::server::work::compression::Encoding;
+use crate::server::work::lanes::Turns;
 use crate::server::work::message::{Message, PREFIX_LEN};
-use crate::server::work::offload;
 use crate::wire::Malformed;
 
-/// Less than this within the stall timeout is a stall, so a trickle cannot hold memory either.
-const PROGRESS_BYTES: usize = 128 << 10;
-/// Even the smallest window has this much room at any time.
-const FIRST_BYTES: usize = 16 << 10;
+/// Expanding this much takes less time than handing it to another thread.
+const LIGHT_BYTES: u64 = 32 << 10;
 
 pub struct Inbox {
     shared: Arc<Shared>,
+    turns: Turns,
     body: Body,
     /// What is left of the last frame.
     unread: Bytes,
-    encoding: Option<Encoding>,
+    encoding: Result<Encoding, Stop>,
 }
 
 impl Inbox {
-    pub fn new(shared: Arc<Shared>, request: Request<Body>) -> Result<Self, Stop> {
-        Ok(Self {
+    pub fn new(shared: Arc<Shared>, turns: Turns, request: Request<Body>) -> Self {
+        Self {
             shared,
-            encoding: Encoding::of_requests(request.headers())?,
+            turns,
+            encoding: Encoding::of_requests(request.headers()),
             body: request.into_body(),
             unread: Bytes::new(),
-        })
+        }
     }
 
     /// Waits for at least one byte, or for the end of the requests.
@@ -56,81 +56,94 @@ impl Inbox {
 
     /// The one message of a unary call.
     pub async fn only_message(mut self) -> Result<Message, Stop> {
+        if !self
+            .more_within(&mut self.patience(), &Loan::default())
+            .await?
+        {
+            return Err(Stop::Cardinality);
+        }
         let message = self.message().await?;
-        let stall = self.shared.settings.stall_timeout;
-        match timeout(stall, self.has_more()).await {
-            Ok(Ok(false)) => Ok(message),
-            Ok(Ok(true)) => Err(Malformed::new("a unary call takes one message").into()),
-            Ok(Err(stop)) => Err(stop),
-            Err(_) => Err(Stop::StalledSending(stall)),
+        match self
+            .more_within(&mut self.patience(), &message.memory)
+            .await?
+        {
+            true => Err(Stop::Cardinality),
+            false => Ok(message),
         }
     }
 
-    /// The next message, decompressed. Its bytes stay unread until there is memory for them.
+    /// The next message, decompressed. A large one stays unread until there is memory for it.
     pub async fn message(&mut self) -> Result<Message, Stop> {
-        let mut prefix = self.take(PREFIX_LEN, None).await?;
+        let mut prefix = self.take(PREFIX_LEN as u64, &Loan::default()).await?;
         let (flag, size) = (prefix.get_u8(), u64::from(prefix.get_u32()));
         let limit = self.shared.settings.per_request.request_bytes;
-        if size > limit {
-            return Err(Stop::TooLarge { size, limit });
-        }
-        match (flag, self.encoding) {
-            (0, _) => self.reserve_and_take(size, size).await,
-            (1, Some(encoding)) => self.compressed(encoding, size, limit).await,
-            (1, None) => Err(Malformed::new("it is compressed, with no grpc-encoding").into()),
+        match flag {
+            _ if size > limit => Err(Stop::TooLarge { size, limit }),
+            0 => {
+                let memory = self.borrow(size).await;
+                let bytes = self.take(size, &memory).await?;
+                Ok(Message { bytes, memory })
+            }
+            1 => self.compressed(self.encoding.clone()?, size, limit).await,
             _ => Err(Malformed::new("its compression flag is neither 0 nor 1").into()),
         }
     }
 
+    /// Its true size is not known, so it is tried in ever more room.
     async fn compressed(
         &mut self,
         encoding: Encoding,
         size: u64,
         limit: u64,
     ) -> Result<Message, Stop> {
-        let (bytes, mut memory);
-        if size <= FREE_MESSAGE_BYTES {
-            bytes = self.take(size as usize, None).await?;
-            if let Some(bytes) = encoding.expand(&bytes, limit.min(FREE_MESSAGE_BYTES))? {
-                let memory = Reservation::default();
+        // In one step: holding some memory while waiting for more could deadlock.
+        let mut memory = self
+            .borrow(if size > ORDINARY_BYTES {
+                size + limit
+            } else {
+                0
+            })
+            .await;
+        let packed = self.take(size, &memory).await?;
+        let rooms = [LIGHT_BYTES, ORDINARY_BYTES].into_iter();
+        for room in rooms
+            .filter(|&room| size <= room && room < limit)
+            .chain([limit])
+        {
+            if memory.is_empty() {
+                memory = self.borrow(room).await;
+            }
+            let packed = packed.clone();
+            let expand = move || (encoding.expand(&packed, room), memory);
+            let expanded;
+            (expanded, memory) = match room {
+                ..=LIGHT_BYTES => expand(),
+                _ => self.turns.run(3 * room, expand).await?,
+            };
+            if let Some(bytes) = expanded? {
+                memory.shrink_to(bytes.len());
                 return Ok(Message { bytes, memory });
             }
-            memory = self.shared.budget.messages.reserve(limit).await;
-        } else {
-            // In one step: holding some memory while waiting for more could deadlock.
-            Message { bytes, memory } = self.reserve_and_take(size + limit, size).await?;
         }
-        offload(move || {
-            let bytes = encoding.expand(&bytes, limit)?;
-            let bytes = bytes.ok_or(Stop::ExpandsTooFar(limit))?;
-            memory.shrink_to(bytes.len());
-            Ok(Message { bytes, memory })
-        })
-        .await?
+        Err(Stop::ExpandsTooFar(limit))
     }
 
-    async fn reserve_and_take(&mut self, memory: u64, size: u64) -> Result<Message, Stop> {
-        let waiting_since = (memory > FREE_MESSAGE_BYTES).then(Instant::now);
-        let memory = self.shared.budget.messages.reserve(memory).await;
-        let bytes = self.take(size as usize, waiting_since).await?;
-        Ok(Message { bytes, memory })
+    fn borrow(&self, bytes: u64) -> impl Future<Output = Loan> {
+        self.shared
+            .budget
+            .messages
+            .borrow_above(ORDINARY_BYTES, bytes)
     }
 
     /// The next `len` bytes, which are copied only if they span frames.
-    ///
-    /// A client can fill its window while it waits for memory. That time counts against its first
-    /// bytes, or each of a queue of stalled clients would take a whole timeout in turn.
-    async fn take(&mut self, len: usize, waiting_since: Option<Instant>) -> Result<Bytes, Stop> {
+    async fn take(&mut self, len: u64, memory: &Loan) -> Result<Bytes, Stop> {
+        let len = len as usize;
         if self.unread.len() >= len {
             return Ok(self.unread.split_to(len));
         }
-        let (stall, now) = (self.shared.settings.stall_timeout, Instant::now());
-        let mut deadline = (waiting_since.unwrap_or(now) + stall).max(now + stall / 100);
-        let mut milestone = FIRST_BYTES;
-        let mut gathered = Vec::new();
+        let (mut patience, mut gathered) = (self.patience(), Vec::new());
         while gathered.len() < len {
-            let more = timeout_at(deadline, self.has_more()).await;
-            if !more.map_err(|_| Stop::StalledSending(stall))?? {
+            if !self.more_within(&mut patience, memory).await? {
                 return Err(Malformed::new("the stream ends before the message does").into());
             }
             let missing = len - gathered.len();
@@ -140,10 +153,18 @@ impl Inbox {
             }
             gathered.reserve_exact(missing);
             gathered.extend_from_slice(&part);
-            if gathered.len() >= milestone {
-                (deadline, milestone) = (Instant::now() + stall, gathered.len() + PROGRESS_BYTES);
-            }
+            patience.moved(part.len());
         }
         Ok(gathered.into())
+    }
+
+    fn patience(&self) -> Patience {
+        Patience::new(self.shared.settings.stall_timeout)
+    }
+
+    async fn more_within(&mut self, patience: &mut Patience, memory: &Loan) -> Result<bool, Stop> {
+        let stalled = Stop::StalledSending(self.shared.settings.stall_timeout);
+        let more = patience.wait(std::slice::from_ref(memory), self.has_more());
+        more.await.ok_or(stalled)?
     }
 }

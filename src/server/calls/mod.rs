@@ -3,6 +3,7 @@
 mod call;
 mod inbox;
 mod outbox;
+mod patience;
 mod router;
 mod service;
 

@@ -7,29 +7,28 @@
 use std::convert::Infallible;
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::stream;
 use http_body::Frame;
 use http_body_util::StreamBody;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
-use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 use tonic::Status;
 use tonic::body::Body;
 
 use super::call::{Call, Slot};
+use super::patience::Patience;
+use crate::Oracle;
+use crate::server::Shared;
 use crate::server::stop::Stop;
-use crate::server::work::message::Reply;
+use crate::server::work::budget::{Loan, OUTGOING_BYTES};
+use crate::server::work::message::{Reply, SMALL};
 
-/// The most bytes that are with the transport at once: three pieces of a column reply. With one,
-/// computing and sending take turns.
-const CAPACITY: usize = 400 << 10;
+/// The most bytes that are with the transport at once.
+const CAPACITY: usize = OUTGOING_BYTES as usize;
 /// The most bytes of small replies that wait for the transport.
 const JOINED: usize = 256 << 10;
-/// Replies below this size are joined. A tiny frame costs the receiver far more than its bytes.
-const SMALL: usize = 1 << 10;
 /// After this much work, a stream sends what it has and lets other streams run.
 const TURN_NANOS: u64 = 100_000;
 
@@ -38,8 +37,10 @@ pub struct Outbox {
     /// One permit for each byte of capacity.
     room: Arc<Semaphore>,
     slot: Arc<Slot>,
-    stall: Duration,
+    shared: Arc<Shared>,
     joined: Vec<u8>,
+    /// The oracle of the joined replies, if its table is still to be found intact.
+    unconfirmed: Option<Arc<Oracle>>,
     nanos: u64,
 }
 
@@ -66,7 +67,8 @@ where
         frames: frames.clone(),
         room: Arc::new(Semaphore::new(CAPACITY)),
         slot: call.slot.clone(),
-        stall: call.shared.settings.stall_timeout,
+        shared: call.shared.clone(),
+        unconfirmed: None,
         joined: Vec::new(),
         nanos: 0,
     });
@@ -92,14 +94,11 @@ where
 }
 
 /// The body of a unary call. A small reply needs no task and no accounting.
-pub fn unary(call: Call, reply: Reply) -> Body {
-    if reply.len() >= SMALL {
+pub fn unary(call: Call, mut reply: Reply) -> Body {
+    let Some(bytes) = reply.take_small() else {
         return spawn(call, |mut outbox| async move { outbox.push(reply).await });
-    }
-    let frames = [
-        Frame::data(reply.into_vec().into()),
-        trailers(&Status::ok("")),
-    ];
+    };
+    let frames = [Frame::data(bytes.into()), trailers(&Status::ok(""))];
     Body::new(StreamBody::new(stream::iter(
         frames.map(Ok::<_, Infallible>),
     )))
@@ -127,21 +126,45 @@ impl Outbox {
         work.await
     }
 
-    pub async fn push(&mut self, reply: Reply) -> Result<(), Stop> {
+    /// Whether a small reply would join others. One look at the table then serves them all.
+    pub fn is_joining(&self) -> bool {
+        !self.joined.is_empty()
+    }
+
+    pub async fn push(&mut self, mut reply: Reply) -> Result<(), Stop> {
         self.nanos += reply.nanos;
-        if reply.len() < SMALL {
-            self.joined.append(&mut reply.into_vec());
+        if let Some(oracle) = reply.unconfirmed.take() {
+            if !(self.unconfirmed.as_ref()).is_some_and(|earlier| Arc::ptr_eq(earlier, &oracle)) {
+                self.confirm()?;
+            }
+            self.unconfirmed = Some(oracle);
+        }
+        if let Some(bytes) = reply.take_small() {
+            self.joined.extend(bytes);
             if self.joined.len() >= JOINED {
                 self.flush().await?;
             }
         } else {
             self.flush().await?;
-            let Reply { chunks, memory, .. } = reply;
-            for chunk in chunks {
-                let room = self.room_for(chunk.len()).await?;
-                self.send(chunk, room);
+            let mut patience = self.patience();
+            for chunk in reply.chunks {
+                let room = self
+                    .room_for(chunk.len(), &mut patience, &reply.loans)
+                    .await?;
+                let bytes = chunk.bytes().await?;
+                if bytes.len() <= CAPACITY {
+                    self.send(bytes, room);
+                    continue;
+                }
+                // One query's long answer. The transport gets copies, which a stall cannot pin.
+                drop(room);
+                for part in bytes.chunks(CAPACITY / 3) {
+                    let room = self
+                        .room_for(part.len(), &mut patience, &reply.loans)
+                        .await?;
+                    self.send(part.to_vec(), room);
+                }
             }
-            drop(memory);
         }
         if self.nanos >= TURN_NANOS {
             self.nanos = 0;
@@ -156,23 +179,39 @@ impl Outbox {
 
     /// Loses nothing if cancelled.
     pub async fn flush(&mut self) -> Result<(), Stop> {
+        self.confirm()?;
         if !self.joined.is_empty() {
-            let room = self.room_for(self.joined.len()).await?;
+            let room = self
+                .room_for(self.joined.len(), &mut self.patience(), &[])
+                .await?;
             let joined = std::mem::take(&mut self.joined);
             self.send(joined, room);
         }
         Ok(())
     }
 
-    async fn room_for(&self, len: usize) -> Result<OwnedSemaphorePermit, Stop> {
-        let room = self
-            .room
-            .clone()
-            .acquire_many_owned(len.clamp(SMALL, CAPACITY) as u32);
-        match timeout(self.stall, room).await {
-            Ok(Ok(room)) => Ok(room),
-            _ => Err(Stop::StalledReading(self.stall)),
+    fn confirm(&mut self) -> Result<(), Stop> {
+        if (self.unconfirmed.take()).is_some_and(|oracle| !self.shared.confirm(&oracle)) {
+            self.joined.clear();
+            return Err(Stop::TableChanged);
         }
+        Ok(())
+    }
+
+    fn patience(&self) -> Patience {
+        Patience::new(self.shared.settings.stall_timeout)
+    }
+
+    async fn room_for(
+        &self,
+        len: usize,
+        patience: &mut Patience,
+        loans: &[Loan],
+    ) -> Result<OwnedSemaphorePermit, Stop> {
+        let room = (self.room.clone()).acquire_many_owned(len.clamp(SMALL, CAPACITY) as u32);
+        let room = patience.wait(loans, room).await.and_then(Result::ok);
+        patience.moved(len);
+        room.ok_or(Stop::StalledReading(self.shared.settings.stall_timeout))
     }
 
     fn send(&self, bytes: Vec<u8>, room: OwnedSemaphorePermit) {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use bytes::Bytes;
-use http::{Request, Response};
+use http::{HeaderValue, Method, Request, Response, StatusCode, header};
 use http_body::Frame;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::Instant;
 use tokio_util::sync::WaitForCancellationFutureOwned;
 use tonic::Status;
 use tonic::body::Body;
@@ -16,10 +17,12 @@ use tonic::service::Routes;
 use tonic_health::server::{HealthReporter, HealthService};
 use tower::ServiceExt;
 
+use super::call::{self, Call};
 use super::{outbox, service};
 use crate::server::Shared;
 use crate::server::connections::{Busy, Peer};
 use crate::server::stop::Stop;
+use crate::server::work::compression::{ENCODING_HEADER, Encoding};
 
 const HEALTH: &str = "/grpc.health.v1.Health/";
 const REFLECTION: &str = "/grpc.reflection.";
@@ -66,48 +69,60 @@ impl Router {
         }
     }
 
-    pub async fn route(
+    pub fn route(
         self: Arc<Self>,
+        peer: Arc<Peer>,
         request: Request<Body>,
-    ) -> Result<Response<Body>, Infallible> {
-        let peer = request.extensions().get::<Arc<Peer>>();
-        let peer = peer.expect("every connection has a peer").clone();
-        let uri = request.uri().clone();
-        Ok(match self.admit(&peer, uri.path(), request).await {
-            Ok(response) => response,
-            Err(stop) => self.shared.report(&peer, uri.path(), &stop).into_http(),
-        })
+    ) -> impl Future<Output = Result<Response<Body>, Infallible>> {
+        let deadline = call::deadline(request.headers());
+        async move {
+            if let Some(response) = not_grpc(&request) {
+                self.shared.metrics.count_refusals("unsupported", 1);
+                return Ok(response);
+            }
+            let uri = request.uri().clone();
+            let response = self.admit(&peer, uri.path(), deadline, request).await;
+            Ok(response
+                .unwrap_or_else(|stop| self.shared.report(&peer, uri.path(), &stop).into_http()))
+        }
     }
 
     async fn admit(
         &self,
         peer: &Arc<Peer>,
         path: &str,
+        deadline: Option<Instant>,
         request: Request<Body>,
     ) -> Result<Response<Body>, Stop> {
-        // Probes carry no token, and a full server is still a healthy one.
+        // Probes carry no token, and a full server is still a healthy one. Some load balancers
+        // probe with a method that does not exist.
+        let method = service::find(path);
         if path.starts_with(HEALTH) {
             return self.side_call(peer.busy(), None, request).await;
+        } else if method.is_none() && !path.starts_with(REFLECTION) {
+            return Err(Stop::NoSuchMethod);
         }
         peer.admit(&self.shared)?;
-        self.shared.access.load().authorize(request.headers())?;
-        if let Some(method) = service::find(path) {
-            Ok(service::handle(self.shared.clone(), peer.busy(), method, request).await)
-        } else if path.starts_with(REFLECTION) {
+        self.shared.tokens.load().authorize(request.headers())?;
+        let Some((path, method)) = method else {
             let slot = self.reflection_streams.clone().try_acquire_owned();
             let slot = slot.map_err(|_| Stop::ReflectionStreams(REFLECTION_STREAMS))?;
-            self.side_call(peer.busy(), Some(slot), request).await
-        } else {
-            Err(Stop::NoSuchMethod)
-        }
+            return self.side_call(peer.busy(), Some(slot), request).await;
+        };
+        let call = Call::new(self.shared.clone(), peer.busy(), path, deadline);
+        Ok(service::handle(call, method, request).await)
     }
 
     async fn side_call(
         &self,
         busy: Busy,
         slot: Option<OwnedSemaphorePermit>,
-        request: Request<Body>,
+        mut request: Request<Body>,
     ) -> Result<Response<Body>, Stop> {
+        // tonic would refuse an unknown encoding even if no message is compressed.
+        if Encoding::of_requests(request.headers()).is_err() {
+            request.headers_mut().remove(ENCODING_HEADER);
+        }
         let stall = self.shared.settings.stall_timeout;
         let response = tokio::time::timeout(stall, self.side_services.clone().oneshot(request));
         let Ok(response) = response.await.map_err(|_| Stop::StalledSending(stall))?;
@@ -119,6 +134,24 @@ impl Router {
             })
         }))
     }
+}
+
+/// An HTTP error, since a client that does not speak gRPC would take any status for success.
+fn not_grpc(request: &Request<Body>) -> Option<Response<Body>> {
+    let content_type = request.headers().get(header::CONTENT_TYPE);
+    let content_type = content_type.and_then(|value| value.to_str().ok()?.split(';').next());
+    let is_type =
+        |known: &str| content_type.is_some_and(|found| found.trim().eq_ignore_ascii_case(known));
+    let mut response = Response::new(Body::empty());
+    *response.status_mut() = if request.method() != Method::POST {
+        (response.headers_mut()).insert(header::ALLOW, HeaderValue::from_static("POST"));
+        StatusCode::METHOD_NOT_ALLOWED
+    } else if !is_type("application/grpc") && !is_type("application/grpc+proto") {
+        StatusCode::UNSUPPORTED_MEDIA_TYPE
+    } else {
+        return None;
+    };
+    Some(response)
 }
 
 /// Ends health watches and reflection streams, which would otherwise outlive the server.

@@ -1,9 +1,9 @@
 //! The methods of `grundy.v1.Oracle`.
 
 use std::pin::pin;
-use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use http::{HeaderValue, Request, Response};
 use prost::Message as _;
 use tonic::body::Body;
@@ -13,11 +13,10 @@ use super::inbox::Inbox;
 use super::outbox::{self, Outbox};
 use crate::batch::Shape;
 use crate::server::Shared;
-use crate::server::connections::Busy;
 use crate::server::stop::Stop;
 use crate::server::work::compression::{ACCEPT_HEADER, ACCEPTED, ENCODING_HEADER, Encoding};
 use crate::server::work::message::Reply;
-use crate::server::work::scheduler::{self, Failure};
+use crate::server::work::scheduler::{Failure, Scheduler};
 use crate::wire::proto as pb;
 
 pub const NAME: &str = "grundy.v1.Oracle";
@@ -46,31 +45,34 @@ pub fn find(path: &str) -> Option<(&'static str, Method)> {
     METHODS.into_iter().find(|&(known, _)| known == path)
 }
 
-pub async fn handle(
-    shared: Arc<Shared>,
-    busy: Busy,
-    (path, method): (&'static str, Method),
-    request: Request<Body>,
-) -> Response<Body> {
-    let compress = shared.settings.compress_replies;
-    let encoding = Encoding::for_replies(request.headers()).filter(|_| compress);
-    let mut call = Call::new(shared.clone(), busy, path, request.headers());
-    let inbox = Inbox::new(shared.clone(), request).and_then(|inbox| match method {
+pub async fn handle(mut call: Call, method: Method, request: Request<Body>) -> Response<Body> {
+    let (shared, turns) = (call.shared.clone(), call.busy.peer().turns.clone());
+    let encoding =
+        Encoding::for_replies(request.headers()).filter(|_| shared.settings.compress_replies);
+    let inbox = Inbox::new(shared.clone(), turns.clone(), request);
+    let scheduler = |shape| Scheduler {
+        shared: shared.clone(),
+        turns,
+        shape,
+    };
+    let admitted = match method {
+        _ if shared.draining.is_cancelled() => Err(Stop::ShuttingDown),
         // A client asks for the limits first, and must get them from a full server too.
-        Method::GetInfo => Ok(inbox),
-        _ => call.take_slot().map(|()| inbox),
-    });
-
-    let reply = match (inbox, method) {
-        (Err(stop), _) => Err(stop),
-        (Ok(inbox), Method::GetInfo) => inbox.only_message().await.map(|_| info(&shared)),
-        (Ok(inbox), Method::Evaluate) => {
-            call.before_deadline(evaluate(&shared, inbox, encoding))
+        Method::GetInfo => Ok(()),
+        Method::Evaluate | Method::Stream(_) => call.take_slot(),
+    };
+    let reply = match admitted.map(|()| method) {
+        Err(stop) => Err(stop),
+        Ok(Method::GetInfo) => {
+            (call.before_deadline(inbox.only_message()).await).map(|_| info(&shared))
+        }
+        Ok(Method::Evaluate) => {
+            call.before_deadline(evaluate(scheduler(Shape::Rows), inbox, encoding))
                 .await
         }
-        (Ok(inbox), Method::Stream(shape)) => {
+        Ok(Method::Stream(shape)) => {
             // At once: a client may send nothing until it has the response's headers.
-            let produce = |outbox| stream(shared, shape, inbox, outbox, encoding);
+            let produce = |outbox| stream(scheduler(shape), inbox, outbox, encoding);
             return respond(Response::new(outbox::spawn(call, produce)), encoding);
         }
     };
@@ -94,34 +96,38 @@ fn respond(mut response: Response<Body>, encoding: Option<Encoding>) -> Response
 }
 
 async fn evaluate(
-    shared: &Shared,
+    scheduler: Scheduler,
     inbox: Inbox,
     encoding: Option<Encoding>,
 ) -> Result<Reply, Stop> {
-    match scheduler::answer(shared, Shape::Rows, inbox.only_message().await?).await {
-        Ok(reply) => reply.compressed(encoding).await,
+    match scheduler.answer(inbox.only_message().await?, false).await {
+        Ok(reply) => reply.compressed(encoding, &scheduler.turns).await,
         Err(Failure::Refused { refusal, .. }) => Err(Stop::Refused(refusal)),
         Err(Failure::Stop(stop)) => Err(stop),
     }
 }
 
 async fn stream(
-    shared: Arc<Shared>,
-    shape: Shape,
+    scheduler: Scheduler,
     mut inbox: Inbox,
     mut outbox: Outbox,
     encoding: Option<Encoding>,
 ) -> Result<(), Stop> {
-    let mut retirement = pin!(retirement(&shared));
+    let (shared, shape) = (&scheduler.shared, scheduler.shape);
+    let mut retirement = pin!(retirement(shared));
     let end = loop {
+        let is_joining = outbox.is_joining();
         let next = async {
+            // If the next batch must be waited for, the joined replies leave without it.
+            let is_joining =
+                is_joining && matches!(inbox.has_more().now_or_never().transpose()?, Some(true));
             tokio::select! {
                 biased;
                 stop = &mut retirement => return Err(stop),
                 more = inbox.has_more() => if !more? { return Ok(None) },
             }
-            match scheduler::answer(&shared, shape, inbox.message().await?).await {
-                Ok(reply) => reply.compressed(encoding).await.map(Some),
+            match scheduler.answer(inbox.message().await?, is_joining).await {
+                Ok(reply) => reply.compressed(encoding, &scheduler.turns).await.map(Some),
                 Err(Failure::Refused { batch_id, refusal }) => {
                     shared.metrics.refused(&Stop::Refused(refusal.clone()));
                     Ok(Some(Reply::small(shape.refuse(batch_id, refusal))))
@@ -149,6 +155,7 @@ async fn retirement(shared: &Shared) -> Stop {
 }
 
 fn info(shared: &Shared) -> Reply {
+    shared.confirm(&shared.oracle.load_full());
     let oracle = shared.oracle.load();
     let (settings, limits) = (&shared.settings, shared.settings.per_request);
     let millis = |time: Duration| time.as_millis() as u64;

@@ -19,29 +19,33 @@ use crate::server::ServeError;
 use crate::server::settings::{Settings, TlsFiles};
 use crate::server::stop::Stop;
 
-pub struct Access {
-    pub tls: Option<TlsAcceptor>,
-    /// Digests have one length, so comparing them tells nothing of a token's length either.
-    tokens: Option<Vec<Digest>>,
+pub struct Tls(pub TlsAcceptor);
+
+/// Digests have one length, so comparing them tells nothing of a token's length either.
+pub struct Tokens(Option<Vec<Digest>>);
+
+impl Tls {
+    pub fn load(settings: &Settings) -> Result<Option<Arc<Self>>, ServeError> {
+        let acceptor = settings.tls.as_ref().map(acceptor).transpose()?;
+        Ok(acceptor.map(|acceptor| Arc::new(Self(acceptor))))
+    }
 }
 
-impl Access {
-    pub fn load(settings: &Settings) -> Result<Self, ServeError> {
-        let tls = settings.tls.as_ref().map(acceptor);
+impl Tokens {
+    pub fn load(settings: &Settings) -> Result<Arc<Self>, ServeError> {
         let tokens = settings
             .token_file
             .as_deref()
             .map(read_tokens)
             .transpose()?;
         let hash = |token: &String| digest(&SHA256, token.as_bytes());
-        Ok(Self {
-            tls: tls.transpose()?,
-            tokens: tokens.map(|tokens| tokens.iter().map(hash).collect()),
-        })
+        Ok(Arc::new(Self(
+            tokens.map(|tokens| tokens.iter().map(hash).collect()),
+        )))
     }
 
     pub fn authorize(&self, headers: &HeaderMap) -> Result<(), Stop> {
-        let Some(tokens) = &self.tokens else {
+        let Some(tokens) = &self.0 else {
             return Ok(());
         };
         let header = headers.get(http::header::AUTHORIZATION);

@@ -124,16 +124,22 @@ fn bind_tcp(address: SocketAddr) -> io::Result<TcpListener> {
 
 #[cfg(unix)]
 mod unix {
-    use std::os::unix::fs::FileTypeExt;
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
     use std::path::{Path, PathBuf};
     use std::{fs, io};
 
     use tokio::net::{UnixListener, UnixStream};
 
-    /// Removes its file when dropped.
+    /// Removes its file when dropped, unless another server's has taken its place.
     pub struct Listener {
         pub socket: UnixListener,
         pub path: PathBuf,
+        file: Option<(u64, u64)>,
+    }
+
+    fn identity(path: &Path) -> Option<(u64, u64)> {
+        let file = fs::symlink_metadata(path).ok()?;
+        Some((file.dev(), file.ino()))
     }
 
     impl Listener {
@@ -147,13 +153,16 @@ mod unix {
             Ok(Self {
                 socket: UnixListener::bind(path)?,
                 path: path.to_owned(),
+                file: identity(path),
             })
         }
     }
 
     impl Drop for Listener {
         fn drop(&mut self) {
-            let _ = fs::remove_file(&self.path);
+            if identity(&self.path) == self.file {
+                let _ = fs::remove_file(&self.path);
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::wire::MAX_FRAME_BYTES;
 /// tonic's server with every HTTP/2 setting. The benchmark's floor uses it too.
 pub fn transport(settings: &Settings) -> Server {
     let streams = settings.max_connection_streams as u32;
-    let window = Budget::new(settings).stream_window;
+    let window = Budget::stream_window(settings);
     // Streams that wait for memory must not use up the window of those that hold it. h2 also
     // closes a connection whose small unread frames outweigh half of this window.
     let connection_window = window.saturating_mul(streams.max(64)).min(i32::MAX as u32);

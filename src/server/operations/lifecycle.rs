@@ -1,20 +1,19 @@
 //! Starts the server, reloads it and shuts it down.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::{join, join_all};
-use futures_util::stream;
-use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
+use tokio_util::task::TaskTracker;
 use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 use tracing::{error, info, warn};
 
 use super::metrics;
 use crate::server::calls::{self, Router};
-use crate::server::connections::{self, Access, Listener, transport};
+use crate::server::connections::{self, Listener, Tls, Tokens};
+use crate::server::work::budget::Budget;
 use crate::server::{Server, Settings};
 use crate::{Oracle, TableError};
 
@@ -32,26 +31,24 @@ impl Server {
     ) {
         let shared = &self.0;
         log_table(&shared.oracle.load(), "serving");
+        let covered = Budget::streams_covered(&shared.settings);
+        if shared.settings.max_streams > covered {
+            warn!("--memory-budget covers only {covered} busy streams; lower --max-streams");
+        }
         let scrapes = join_all(scraped.into_iter().map(|listener| {
             info!(address = listener.name(), "serving metrics");
             metrics::serve(shared.clone(), listener)
         }));
-        let (ready, mut accepted) = mpsc::channel(16);
+        let (health, tasks) = (HealthReporter::new(), TaskTracker::new());
+        set_health(&health, ServingStatus::Serving).await;
+        let router = Arc::new(Router::new(shared.clone(), health.clone()));
+        let route = move |peer, request| router.clone().route(peer, request);
         let accepts = join_all(listeners.into_iter().map(|listener| {
             warn_if_exposed(&shared.settings, &listener);
             let tls = shared.settings.tls.is_some();
             info!(address = listener.name(), tls, "listening");
-            connections::accept(shared.clone(), listener, ready.clone())
+            connections::accept(shared.clone(), listener, tasks.clone(), route.clone())
         }));
-
-        let health = HealthReporter::new();
-        set_health(&health, ServingStatus::Serving).await;
-        let router = Arc::new(Router::new(shared.clone(), health.clone()));
-        let server = tokio::spawn(transport(&shared.settings).serve_with_incoming_shutdown(
-            tower::service_fn(move |request| router.clone().route(request)),
-            stream::poll_fn(move |cx| accepted.poll_recv(cx).map(|c| c.map(Ok::<_, Infallible>))),
-            shared.closing.clone().cancelled_owned(),
-        ));
 
         // The listeners stay open while calls drain, so that a health check hears NOT_SERVING.
         let deadline = tokio::select! {
@@ -59,7 +56,8 @@ impl Server {
             _ = join(accepts, scrapes) => Instant::now(),
         };
         shared.closing.cancel();
-        let _ = timeout_at(deadline.min(Instant::now() + LINGER), server).await;
+        tasks.close();
+        let _ = timeout_at(deadline.min(Instant::now() + LINGER), tasks.wait()).await;
         info!("stopped");
     }
 
@@ -80,21 +78,27 @@ impl Server {
         deadline
     }
 
-    /// Takes a new oracle, and reads the certificates and tokens again, which blocks. Batches in
+    /// Reads the tokens, the certificates and the table again, which blocks. Batches in
     /// progress keep the old table mapped until they end.
-    pub fn reload(&self, oracle: Result<Oracle, TableError>) {
+    pub fn reload(&self, load: impl FnOnce() -> Result<Oracle, TableError>) {
         let shared = &self.0;
-        // Apart, so that a damaged table does not keep a revoked token alive.
-        let table = oracle.map(|oracle| shared.oracle.store(oracle.into()));
-        let access = Access::load(&shared.settings);
-        let access = access.map(|access| shared.access.store(access.into()));
-        shared.metrics.reloaded(table.is_ok() && access.is_ok());
-        if let Err(error) = access {
-            error!(%error, "reload failed; keeping the old certificates and tokens");
+        // Each by itself, so that no damaged file keeps a revoked token alive.
+        let tokens = Tokens::load(&shared.settings).map(|tokens| shared.tokens.store(tokens));
+        let tls = Tls::load(&shared.settings).map(|tls| shared.tls.store(tls));
+        let table = load().map(|oracle| shared.oracle.store(oracle.into()));
+        (shared.metrics).reloaded(tokens.is_ok() && tls.is_ok() && table.is_ok());
+        if let Err(error) = tokens {
+            error!(%error, "reload failed; keeping the old tokens");
+        }
+        if let Err(error) = tls {
+            error!(%error, "reload failed; keeping the old certificates");
         }
         match table {
             Ok(()) => log_table(&shared.oracle.load(), "reloaded"),
-            Err(error) => error!(%error, "reload failed; keeping the old table"),
+            Err(error) if shared.confirm(&shared.oracle.load_full()) => {
+                error!(%error, "reload failed; keeping the old table");
+            }
+            Err(error) => error!(%error, "reload failed; using the embedded table"),
         }
     }
 }
@@ -124,6 +128,7 @@ async fn set_health(health: &HealthReporter, status: ServingStatus) {
 fn log_table(oracle: &Oracle, event: &str) {
     let table = oracle.table();
     info!(
+        version = env!("CARGO_PKG_VERSION"),
         table = table.source(),
         max_n = table.max_n(),
         checksum = table.checksum(),

@@ -1,7 +1,8 @@
 use std::io::stderr;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
+use tracing_appender::non_blocking::{ErrorCounter, NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
@@ -13,14 +14,27 @@ pub enum Format {
     Json,
 }
 
-pub fn start(format: Format, level: tracing::Level) {
+/// Lines wait here for a reader that has fallen behind. Further ones are dropped.
+const BACKLOG_LINES: usize = 512;
+const FLUSH_TIME: Duration = Duration::from_secs(1);
+
+static DROPPED: OnceLock<ErrorCounter> = OnceLock::new();
+
+/// The thread that writes the log. Dropping it flushes, for a bounded time.
+pub struct Writer(Option<WorkerGuard>);
+
+pub fn start(format: Format, level: tracing::Level) -> Writer {
+    let builder = NonBlockingBuilder::default().buffered_lines_limit(BACKLOG_LINES);
+    let (writer, guard) = builder.lossy(true).finish(stderr());
+    DROPPED.get_or_init(|| writer.error_counter());
+
     // Only this crate: at low levels the HTTP/2 libraries print headers, and so tokens.
     let filter = Targets::new().with_target("grundy", level);
     let colour = anstream::AutoStream::choice(&stderr()) != anstream::ColorChoice::Never;
     let lines = tracing_subscriber::fmt::layer()
         .with_target(false)
-        .with_writer(stderr);
-    // Otherwise a closed standard error makes the layer report the failure there, and panic.
+        .with_writer(writer);
+    // Otherwise the layer reports a failure on standard error, which may be closed or full.
     let lines = lines.log_internal_errors(false);
     let lines = match format {
         Format::Text => lines.with_ansi(colour).boxed(),
@@ -30,6 +44,22 @@ pub fn start(format: Format, level: tracing::Level) {
         .with(lines)
         .with(filter)
         .init();
+    Writer(Some(guard))
+}
+
+impl Drop for Writer {
+    /// A guard that cannot flush says so on standard output, which may be the same full pipe.
+    fn drop(&mut self) {
+        let ((alive, ended), guard) = (mpsc::channel::<()>(), self.0.take());
+        std::thread::spawn(move || drop((guard, alive)));
+        let _ = ended.recv_timeout(FLUSH_TIME);
+    }
+}
+
+pub fn dropped_lines() -> u64 {
+    DROPPED
+        .get()
+        .map_or(0, |counter| counter.dropped_lines() as u64)
 }
 
 /// Whether a line that clients can provoke may be logged now. Metrics count them all.

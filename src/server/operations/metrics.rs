@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use http::{Request, Response, StatusCode, header};
@@ -10,6 +11,7 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::Registry;
 use tokio::task::JoinSet;
 
@@ -36,6 +38,8 @@ pub struct Metrics {
     open_streams: Gauge,
     open_connections: Gauge,
     reserved_bytes: Gauge,
+    pub table_changes: Counter,
+    dropped_lines: Counter,
 }
 
 impl Metrics {
@@ -62,6 +66,8 @@ impl Metrics {
             open_streams: Gauge::default(),
             open_connections: Gauge::default(),
             reserved_bytes: Gauge::default(),
+            table_changes: Counter::default(),
+            dropped_lines: Counter::default(),
         };
         // A series that starts at 0 shows its first increase.
         for result in ["ok", "failed"] {
@@ -83,7 +89,11 @@ impl Metrics {
             "open_connections", "Connections open", metrics.open_connections;
             "reserved_bytes", "Memory that large batches have reserved", metrics.reserved_bytes;
             "reloads", "Reloads after SIGHUP", metrics.reloads;
+            "table_changes", "Tables found changed in place", metrics.table_changes;
+            "dropped_log_lines", "Log lines that nobody read in time", metrics.dropped_lines;
         }
+        let version = Info::new([("version", env!("CARGO_PKG_VERSION"))]);
+        metrics.registry.register("build", "The release", version);
         metrics
     }
 
@@ -121,7 +131,7 @@ impl Metrics {
     }
 }
 
-/// Answers `GET /metrics` for ever.
+/// Answers `GET /metrics` and `GET /healthz` for ever.
 pub async fn serve(shared: Arc<Shared>, listener: Listener) {
     let mut scrapes = JoinSet::new();
     loop {
@@ -131,7 +141,7 @@ pub async fn serve(shared: Arc<Shared>, listener: Listener) {
         let (socket, _) = listener.accept().await;
         let shared = shared.clone();
         let service = hyper::service::service_fn(move |request| {
-            std::future::ready(Ok::<_, Infallible>(scrape(&shared, &request)))
+            std::future::ready(Ok::<_, Infallible>(respond(&shared, &request)))
         });
         let connection = hyper::server::conn::http1::Builder::new()
             .keep_alive(false)
@@ -140,22 +150,28 @@ pub async fn serve(shared: Arc<Shared>, listener: Listener) {
     }
 }
 
-fn scrape<B>(shared: &Shared, request: &Request<B>) -> Response<String> {
+fn respond<B>(shared: &Shared, request: &Request<B>) -> Response<String> {
+    let (status, text) = match (request.uri().path(), shared.draining.is_cancelled()) {
+        ("/metrics", _) => return scrape(shared),
+        ("/healthz", false) => (StatusCode::OK, "SERVING\n"),
+        ("/healthz", true) => (StatusCode::SERVICE_UNAVAILABLE, "NOT_SERVING\n"),
+        _ => (StatusCode::NOT_FOUND, "There are /metrics and /healthz.\n"),
+    };
+    let mut response = Response::new(text.to_owned());
+    *response.status_mut() = status;
+    response
+}
+
+fn scrape(shared: &Shared) -> Response<String> {
     let mut response = Response::new(String::new());
-    if request.uri().path() != "/metrics" {
-        *response.status_mut() = StatusCode::NOT_FOUND;
-        response
-            .body_mut()
-            .push_str("The metrics are at /metrics.\n");
-        return response;
-    }
     let (metrics, limits, budget) = (&shared.metrics, &shared.settings, &shared.budget);
     let streams = limits.max_streams - shared.streams.available_permits() as u64;
     let connections = limits.max_connections - shared.connections.available_permits() as u64;
-    let reserved = budget.messages.reserved_bytes() + budget.work.reserved_bytes();
+    let reserved = budget.messages.lent_bytes() + budget.work.lent_bytes();
     metrics.open_streams.set(streams as i64);
     metrics.open_connections.set(connections as i64);
     metrics.reserved_bytes.set(reserved as i64);
+    (metrics.dropped_lines.inner()).store(super::log::dropped_lines(), Ordering::Relaxed);
 
     prometheus_client::encoding::text::encode(response.body_mut(), &metrics.registry)
         .expect("a string accepts any text");

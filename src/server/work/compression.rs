@@ -4,7 +4,6 @@ use bytes::Bytes;
 use http::HeaderMap;
 
 use crate::server::stop::Stop;
-use crate::wire::Malformed;
 
 pub const ENCODING_HEADER: &str = "grpc-encoding";
 pub const ACCEPT_HEADER: &str = "grpc-accept-encoding";
@@ -30,17 +29,13 @@ impl Encoding {
             .find(|e| e.name() == name)
     }
 
-    /// How a call's requests are compressed.
-    pub fn of_requests(headers: &HeaderMap) -> Result<Option<Self>, Stop> {
-        let Some(name) = headers
+    /// How a call's compressed requests are compressed, or the fault of sending one.
+    pub fn of_requests(headers: &HeaderMap) -> Result<Self, Stop> {
+        let name = headers
             .get(ENCODING_HEADER)
-            .filter(|&name| name != "identity")
-        else {
-            return Ok(None);
-        };
-        let name = String::from_utf8_lossy(name.as_bytes());
-        let unknown = || Stop::Encoding(name.chars().take(32).collect());
-        Self::named(&name).map(Some).ok_or_else(unknown)
+            .filter(|&name| name != "identity");
+        let name = String::from_utf8_lossy(name.ok_or(Stop::NoEncoding)?.as_bytes());
+        Self::named(&name).ok_or_else(|| Stop::Encoding(name.chars().take(32).collect()))
     }
 
     /// The client's first choice for replies.
@@ -50,7 +45,7 @@ impl Encoding {
     }
 
     /// The message, or `None` if it has more than `limit` bytes.
-    pub fn expand(self, compressed: &[u8], limit: u64) -> Result<Option<Bytes>, Malformed> {
+    pub fn expand(self, compressed: &[u8], limit: u64) -> Result<Option<Bytes>, Stop> {
         let mut message = Vec::with_capacity(limit as usize + 1);
         let read = match self {
             Self::Gzip => (flate2::bufread::MultiGzDecoder::new(compressed).take(limit + 1))
@@ -66,7 +61,7 @@ impl Encoding {
         match read {
             Ok(len) if len as u64 > limit => Ok(None),
             Ok(_) => Ok(Some(message.into_boxed_slice().into())),
-            Err(error) => Err(Malformed::new(&format!("{}: {error}", self.name()))),
+            Err(error) => Err(Stop::Decompression(self.name(), error.to_string())),
         }
     }
 

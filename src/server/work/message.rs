@@ -1,87 +1,133 @@
 //! Whole messages, with the memory that they hold.
 
-use bytes::Bytes;
+use std::sync::Arc;
 
-use super::budget::Reservation;
+use bytes::Bytes;
+use futures_util::future::BoxFuture;
+
+use super::budget::{Loan, ORDINARY_BYTES};
 use super::compression::Encoding;
-use super::offload;
+use super::lanes::Turns;
+use crate::Oracle;
 use crate::server::stop::Stop;
 
 /// A flag for compression, and a big-endian length.
 pub const PREFIX_LEN: usize = 5;
+/// Replies below this size share frames. A tiny frame costs the receiver far more than its bytes.
+pub const SMALL: usize = 1 << 10;
 /// Copying less than this costs less than a frame of its own does.
 const SHORT: usize = 32 << 10;
 /// The fixed cost of a batch.
 const BATCH_NANOS: u64 = 1000;
 
-/// A response message with its prefix.
-pub struct Reply {
-    pub chunks: Vec<Vec<u8>>,
-    pub memory: Reservation,
-    /// Roughly how long the calling thread worked on it.
-    pub nanos: u64,
-}
-
 /// A request, decompressed.
 pub struct Message {
     pub bytes: Bytes,
-    pub memory: Reservation,
+    pub memory: Loan,
+}
+
+/// A response message with its prefix.
+pub struct Reply {
+    pub chunks: Vec<Chunk>,
+    pub len: usize,
+    pub loans: [Loan; 2],
+    /// Roughly how long the calling thread worked on it.
+    pub nanos: u64,
+    /// The oracle that answered, if its table is still to be found intact.
+    pub unconfirmed: Option<Arc<Oracle>>,
+}
+
+pub enum Chunk {
+    Ready(Vec<u8>),
+    /// So many bytes, which are computed once the client has room for them.
+    Later(usize, BoxFuture<'static, Result<Vec<u8>, Stop>>),
+}
+
+impl Chunk {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Ready(bytes) => bytes.len(),
+            Self::Later(len, _) => *len,
+        }
+    }
+
+    pub async fn bytes(self) -> Result<Vec<u8>, Stop> {
+        match self {
+            Self::Ready(bytes) => Ok(bytes),
+            Self::Later(_, bytes) => bytes.await,
+        }
+    }
 }
 
 impl Reply {
     /// Puts the prefix before a message, and joins its short chunks.
-    pub fn new(message: Vec<Vec<u8>>, is_compressed: bool, mut memory: Reservation) -> Self {
+    pub fn new(message: Vec<Chunk>, is_compressed: bool, loans: [Loan; 2]) -> Self {
         // The flags' ranges keep every reply below 4 GiB.
-        let len: usize = message.iter().map(Vec::len).sum();
-        memory.shrink_to(len);
+        let len: usize = message.iter().map(Chunk::len).sum();
         let mut joined = Vec::with_capacity(PREFIX_LEN + if len < SHORT { len } else { 0 });
         joined.push(is_compressed.into());
         joined.extend((len as u32).to_be_bytes());
         let mut chunks = Vec::new();
         for chunk in message {
-            if chunk.len() < SHORT && joined.len() < SHORT {
-                joined.extend(chunk);
-            } else {
-                chunks.extend([std::mem::take(&mut joined), chunk]);
+            match chunk {
+                Chunk::Ready(bytes) if bytes.len() < SHORT && joined.len() < SHORT => {
+                    joined.extend(bytes)
+                }
+                chunk => chunks.extend([Chunk::Ready(std::mem::take(&mut joined)), chunk]),
             }
         }
-        chunks.push(joined);
-        chunks.retain(|chunk| !chunk.is_empty());
-        let nanos = BATCH_NANOS;
+        chunks.push(Chunk::Ready(joined));
+        chunks.retain(|chunk| chunk.len() > 0);
         Self {
             chunks,
-            memory,
-            nanos,
+            len: PREFIX_LEN + len,
+            loans,
+            nanos: BATCH_NANOS,
+            unconfirmed: None,
         }
+    }
+
+    /// A whole message. `memory` covers it, and is given back if the stream's own share does.
+    pub fn whole(message: Vec<Vec<u8>>, is_compressed: bool, memory: Loan) -> Self {
+        let chunks = message.into_iter().map(Chunk::Ready).collect();
+        let mut reply = Self::new(chunks, is_compressed, [Loan::default(), memory]);
+        match reply.len as u64 {
+            ..=ORDINARY_BYTES => reply.loans = Default::default(),
+            _ => reply.loans[1].shrink_to(reply.len),
+        }
+        reply
     }
 
     pub fn small(message: Vec<u8>) -> Self {
-        Self::new(vec![message], false, Reservation::default())
+        Self::whole(vec![message], false, Loan::default())
     }
 
-    pub fn len(&self) -> usize {
-        self.chunks.iter().map(Vec::len).sum()
-    }
-
-    pub fn into_vec(mut self) -> Vec<u8> {
-        match self.chunks.len() {
-            1 => self.chunks.swap_remove(0),
-            _ => self.chunks.concat(),
+    /// The bytes of a reply that is short enough to share a frame.
+    pub fn take_small(&mut self) -> Option<Vec<u8>> {
+        match &mut self.chunks[..] {
+            [Chunk::Ready(bytes)] if bytes.len() < SMALL => Some(std::mem::take(bytes)),
+            _ => None,
         }
     }
 
-    /// Leaves a short reply as it is, which gRPC allows message by message.
-    pub async fn compressed(mut self, encoding: Option<Encoding>) -> Result<Self, Stop> {
-        let Some(encoding) = encoding.filter(|_| self.len() >= 1024) else {
+    /// Leaves a short reply as it is, and one that is not in memory. gRPC allows that message by
+    /// message.
+    pub async fn compressed(self, encoding: Option<Encoding>, turns: &Turns) -> Result<Self, Stop> {
+        let is_whole = (self.chunks.iter()).all(|chunk| matches!(chunk, Chunk::Ready(_)));
+        let Some(encoding) = encoding.filter(|_| self.len >= SMALL && is_whole) else {
             return Ok(self);
         };
-        offload(move || {
-            self.chunks[0].drain(..PREFIX_LEN);
-            let packed = encoding.compress(self.chunks.into_iter());
+        let (mut chunks, [_, memory]) = (Vec::new(), self.loans);
+        for chunk in self.chunks {
+            chunks.push(chunk.bytes().await?);
+        }
+        chunks[0].drain(..PREFIX_LEN);
+        let compress = move || {
+            let packed = encoding.compress(chunks.into_iter());
             let packed = packed.map_err(|error| Stop::Internal(error.to_string()))?;
             let chunks = packed.chunks(128 << 10).map(<[u8]>::to_vec);
-            Ok(Self::new(chunks.collect(), true, self.memory))
-        })
-        .await?
+            Ok(Self::whole(chunks.collect(), true, memory))
+        };
+        turns.run(10 * self.len as u64, compress).await?
     }
 }

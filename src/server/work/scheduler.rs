@@ -1,9 +1,8 @@
 //! Decides where a batch runs.
 //!
 //! A light batch takes less time than handing it to another thread would, so it runs where it
-//! arrived. A heavy one goes piece by piece to the blocking pool, which has a thread for each
-//! core and one queue. A batch queues only a few pieces at a time, so batches take turns, and one
-//! whose call is dropped stops within a piece.
+//! arrived. A heavy one goes piece by piece through the lanes, and stops within a piece if its call
+//! is dropped.
 
 use std::sync::Arc;
 use std::task::Poll;
@@ -11,10 +10,11 @@ use std::time::Instant;
 
 use futures_util::{StreamExt, stream};
 
-use super::budget::Reservation;
-use super::message::{Message, Reply};
-use super::offload;
-use crate::batch::{Fault, Part, Piece, Shape, Tally};
+use super::budget::{Loan, ORDINARY_BYTES, THREAD_BYTES};
+use super::lanes::Turns;
+use super::message::{Chunk, Message, Reply, SMALL};
+use super::parts::Parts;
+use crate::batch::{Batch, Fault, Segment, Shape};
 use crate::server::Shared;
 use crate::server::stop::Stop;
 use crate::{Oracle, Refusal};
@@ -46,36 +46,151 @@ impl From<Fault> for Failure {
     }
 }
 
-pub async fn answer(shared: &Shared, shape: Shape, message: Message) -> Result<Reply, Failure> {
-    let started = Instant::now();
-    let Message { bytes, memory } = message;
-    let limits = shared.settings.per_request;
-    let mut batch = match bytes.len() {
-        0..=LIGHT_BYTES => shape.plan(bytes, &limits)?,
-        _ => offload(move || shape.plan(bytes, &limits)).await??,
-    };
-    let (queries, nanos) = (batch.queries, batch.nanos);
-    let work = shared.budget.work.reserve(batch.memory).await;
+/// Answers the batches of one call.
+#[derive(Clone)]
+pub struct Scheduler {
+    pub shared: Arc<Shared>,
+    pub turns: Turns,
+    pub shape: Shape,
+}
 
-    let oracle = shared.oracle.load_full();
-    let (parts, work, nanos_here) = if nanos <= LIGHT_NANOS {
-        if nanos >= OVERLAP_NANOS {
+impl Scheduler {
+    /// With `will_confirm`, the caller checks the table for a small reply before sending it.
+    pub async fn answer(&self, message: Message, will_confirm: bool) -> Result<Reply, Failure> {
+        let (started, shared, shape) = (Instant::now(), &self.shared, self.shape);
+        let Message { bytes, memory } = message;
+        let limits = shared.settings.per_request;
+        let batch = match bytes.len() {
+            0..=LIGHT_BYTES => shape.plan(bytes, &limits)?,
+            len => {
+                (self
+                    .turns
+                    .run(5 * len as u64, move || shape.plan(bytes, &limits)))
+                .await??
+            }
+        };
+        let is_light = batch.nanos <= LIGHT_NANOS && batch.piece_memory() <= THREAD_BYTES;
+
+        let mut memory = Some(memory);
+        let (oracle, parts, is_confirmed) = loop {
+            let oracle = shared.oracle.load_full();
+            let parts = match is_light {
+                true => self.here(&batch, &oracle).await,
+                false => self.in_lanes(&batch, &oracle, &mut memory).await,
+            };
+            let is_small = |parts: &Parts| parts.bytes < SMALL / 2;
+            if will_confirm && is_light && parts.as_ref().is_ok_and(is_small) {
+                break (oracle, parts?, false);
+            } else if shared.confirm(&oracle) {
+                break (oracle, parts?, true);
+            }
+        };
+        (shared.metrics).answered(shape, batch.queries, parts.tally, started.elapsed());
+
+        let mut reply = match parts.finish() {
+            Ok((parts, kept)) => Reply::whole(batch.assemble(parts), false, kept),
+            Err(lens) => {
+                self.again(&batch, &oracle, lens, memory.unwrap_or_default())
+                    .await
+            }
+        };
+        reply.nanos += if is_light { batch.nanos } else { 0 };
+        reply.unconfirmed = (!is_confirmed).then_some(oracle);
+        Ok(reply)
+    }
+
+    async fn here(&self, batch: &Batch, oracle: &Oracle) -> Result<Parts, Failure> {
+        if batch.nanos >= OVERLAP_NANOS {
             requeue().await;
         }
-        (batch.answer(&oracle)?, work, nanos)
-    } else {
+        let mut parts = Parts::default();
+        for (piece, _) in &batch.pieces {
+            parts.push(piece.answer(oracle)?, &self.shared.budget.work);
+        }
+        Ok(parts)
+    }
+
+    async fn in_lanes(
+        &self,
+        batch: &Batch,
+        oracle: &Arc<Oracle>,
+        message: &mut Option<Loan>,
+    ) -> Result<Parts, Failure> {
+        let (pool, threads) = (&self.shared.budget.work, self.shared.settings.threads);
+        let scratch = pool.borrow_above(THREAD_BYTES, batch.piece_memory()).await;
+        let at_once = if scratch.is_empty() { 2 * threads } else { 1 };
         // A piece that is running when its call is dropped still counts against the budget.
-        let memory = Arc::new((memory, work));
-        let pieces = std::mem::take(&mut batch.pieces);
-        let parts = in_pool(pieces, oracle, &memory, shared.settings.threads).await?;
-        (parts, Arc::into_inner(memory).unwrap_or_default().1, 0)
-    };
-    let mut tally = Tally::default();
-    parts.iter().for_each(|part| tally += part.tally);
-    (shared.metrics).answered(shape, queries, tally, started.elapsed());
-    let mut reply = Reply::new(batch.assemble(parts), false, work);
-    reply.nanos += nanos_here;
-    Ok(reply)
+        let memory = Arc::new((message.take(), scratch));
+        let run = |index: usize| {
+            let ((piece, cost), oracle, memory) =
+                (batch.pieces[index].clone(), oracle.clone(), memory.clone());
+            self.turns.run(cost.nanos, move || {
+                let _memory = memory;
+                let mut part = piece.answer(&oracle)?;
+                part.sections.iter_mut().for_each(Vec::shrink_to_fit);
+                Ok::<_, Fault>(part)
+            })
+        };
+        let mut outputs = stream::iter(0..batch.pieces.len())
+            .map(run)
+            .buffered(at_once);
+        let mut parts = Parts::default();
+        while let Some(output) = outputs.next().await {
+            parts.push(output??, pool);
+        }
+        drop(outputs);
+        *message = Arc::into_inner(memory).and_then(|(message, _)| message);
+        Ok(parts)
+    }
+
+    /// A reply whose pieces are answered a second time, each when its turn to be sent comes.
+    async fn again(
+        &self,
+        batch: &Batch,
+        oracle: &Arc<Oracle>,
+        lens: Vec<Vec<usize>>,
+        message: Loan,
+    ) -> Reply {
+        let longest = lens.iter().flatten().max().map_or(0, |&len| len as u64);
+        let free = if longest > ORDINARY_BYTES {
+            0
+        } else {
+            THREAD_BYTES
+        };
+        let scratch = (self
+            .shared
+            .budget
+            .work
+            .borrow_above(free, batch.piece_memory()))
+        .await;
+        let chunk = |segment| match segment {
+            Segment::Header(bytes) => Chunk::Ready(bytes),
+            Segment::Share { piece, section } => {
+                let (len, (piece, cost)) = (lens[piece][section], batch.pieces[piece].clone());
+                let (this, oracle) = (self.clone(), oracle.clone());
+                let bytes = async move {
+                    let job = move || {
+                        let bytes = piece
+                            .answer(&oracle)
+                            .ok()
+                            .map(|mut part| part.sections.swap_remove(section));
+                        bytes.filter(|bytes| this.shared.confirm(&oracle) && bytes.len() == len)
+                    };
+                    this.turns
+                        .run(cost.nanos, job)
+                        .await?
+                        .ok_or(Stop::TableChanged)
+                };
+                Chunk::Later(len, Box::pin(bytes))
+            }
+        };
+        let segments = batch.arrange(|piece, section| lens[piece][section]);
+        Reply::new(
+            segments.into_iter().map(chunk).collect(),
+            false,
+            [message, scratch],
+        )
+    }
 }
 
 /// Reading a message wakes the connection's task, which tokio then keeps waiting behind this one.
@@ -91,29 +206,4 @@ async fn requeue() {
         Poll::Pending
     })
     .await;
-}
-
-async fn in_pool(
-    pieces: Vec<Box<dyn Piece>>,
-    oracle: Arc<Oracle>,
-    memory: &Arc<(Reservation, Reservation)>,
-    threads: usize,
-) -> Result<Vec<Part>, Failure> {
-    let run = |piece: Box<dyn Piece>| {
-        let (oracle, memory) = (oracle.clone(), memory.clone());
-        offload(move || {
-            let mut part = piece.answer(&oracle)?;
-            part.sections.iter_mut().for_each(Vec::shrink_to_fit);
-            drop((piece, memory));
-            Ok::<_, Fault>(part)
-        })
-    };
-    let mut outputs = stream::iter(pieces.into_iter().map(run))
-        .buffered(2 * threads)
-        .boxed();
-    let mut parts = Vec::new();
-    while let Some(output) = outputs.next().await {
-        parts.push(output??);
-    }
-    Ok(parts)
 }

@@ -1,0 +1,64 @@
+//! Runs work off the network threads, with connections taking turns.
+//!
+//! Most jobs take about a millisecond, and share the blocking pool. One query can take far longer
+//! and cannot be cut, so such jobs get threads of their own, which the kernel interleaves with the
+//! pool's.
+
+use std::sync::Arc;
+
+use tokio::sync::{Mutex, Semaphore, oneshot};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::server::stop::Stop;
+
+const LONG_NANOS: u64 = 10_000_000;
+
+/// The places in the quick lane and in the long one.
+#[derive(Clone)]
+pub struct Lanes([Arc<Semaphore>; 2]);
+
+/// One connection's way into the lanes. It has one job at a time in each lane's queue.
+#[derive(Clone)]
+pub struct Turns(Arc<(Lanes, [Mutex<()>; 2])>);
+
+impl Lanes {
+    pub fn new(threads: usize) -> Self {
+        // With a quick job ready behind each that runs, no thread of the pool goes idle.
+        Self([2 * threads, threads].map(|places| Arc::new(Semaphore::new(places))))
+    }
+
+    pub fn turns(&self) -> Turns {
+        Turns(Arc::new((self.clone(), Default::default())))
+    }
+}
+
+impl Turns {
+    /// Runs a job of roughly this length, unless the future is dropped before it starts.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        nanos: u64,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Stop> {
+        fn failed(error: impl ToString) -> Stop {
+            Stop::Internal(error.to_string())
+        }
+        let ((Lanes(lanes), turnstiles), is_long) = (&*self.0, nanos >= LONG_NANOS);
+        let turn = turnstiles[usize::from(is_long)].lock().await;
+        let place = lanes[usize::from(is_long)].clone().acquire_owned().await;
+        drop(turn);
+        let job = move || {
+            let _place = place;
+            job()
+        };
+        if !is_long {
+            return AbortOnDropHandle::new(tokio::task::spawn_blocking(job))
+                .await
+                .map_err(failed);
+        }
+        let (sender, result) = oneshot::channel();
+        std::thread::Builder::new()
+            .spawn(move || sender.send(job()))
+            .map_err(failed)?;
+        result.await.map_err(failed)
+    }
+}

@@ -1,0 +1,92 @@
+//! Survives a table that is cut short while it is mapped.
+//!
+//! Reading past a file's end raises SIGBUS. The handler puts zeros in place of the whole mapping
+//! and marks it, the read goes on, and whoever made it then finds the mark and discards its result.
+#![allow(unsafe_code)]
+
+use std::ffi::{c_int, c_void};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::{mem, ptr};
+
+/// A server maps one table, and those that batches still hold after reloads.
+static SLOTS: [Slot; 64] = [const {
+    Slot {
+        start: AtomicUsize::new(0),
+        len: AtomicUsize::new(0),
+        has_faulted: AtomicBool::new(false),
+    }
+}; 64];
+static EARLIER_HANDLER: OnceLock<libc::sigaction> = OnceLock::new();
+
+struct Slot {
+    start: AtomicUsize,
+    len: AtomicUsize,
+    has_faulted: AtomicBool,
+}
+
+/// Tells the handler of a mapping, which must outlive it.
+pub struct Guard(Option<&'static Slot>);
+
+impl Guard {
+    pub fn new(mapping: &[u8]) -> Self {
+        let start = mapping.as_ptr().expose_provenance();
+        let claim = |slot: &&Slot| {
+            slot.start
+                .compare_exchange(0, start, SeqCst, SeqCst)
+                .is_ok()
+        };
+        Self(SLOTS.iter().find(claim).inspect(|slot| {
+            slot.has_faulted.store(false, SeqCst);
+            slot.len.store(mapping.len(), SeqCst);
+        }))
+    }
+
+    pub fn has_faulted(&self) -> bool {
+        self.0.is_some_and(|slot| slot.has_faulted.load(SeqCst))
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        if let Some(slot) = self.0 {
+            slot.len.store(0, SeqCst);
+            slot.start.store(0, SeqCst);
+        }
+    }
+}
+
+/// Only for a process that asks whether its table is intact before it trusts a result.
+pub fn survive() {
+    // SAFETY: all zeros is a valid `sigaction`, and `handle` has the form that SA_SIGINFO needs.
+    EARLIER_HANDLER.get_or_init(|| unsafe {
+        let (mut ours, mut earlier): (libc::sigaction, libc::sigaction) = mem::zeroed();
+        ours.sa_sigaction = handle as *const () as usize;
+        ours.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+        libc::sigaction(libc::SIGBUS, &ours, &mut earlier);
+        earlier
+    });
+}
+
+extern "C" fn handle(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
+    // SAFETY: the kernel passes a valid `info`, which for SIGBUS has an address.
+    let address = unsafe { (*info).si_addr() }.addr();
+    for slot in &SLOTS {
+        let (start, len) = (slot.start.load(SeqCst), slot.len.load(SeqCst));
+        if (start..start + len).contains(&address) && slot.start.load(SeqCst) == start {
+            slot.has_faulted.store(true, SeqCst);
+            let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANON;
+            let start = ptr::with_exposed_provenance_mut(start);
+            // SAFETY: the range is one table's mapping, which this thread is borrowing.
+            if unsafe { libc::mmap(start, len, libc::PROT_READ, flags, -1, 0) } == start {
+                return;
+            }
+        }
+    }
+    // The fault is not ours. It recurs on return, under the handler that there was before.
+    if let Some(earlier) = EARLIER_HANDLER.get() {
+        // SAFETY: `earlier` came from `sigaction` itself.
+        unsafe { libc::sigaction(libc::SIGBUS, earlier, ptr::null_mut()) };
+    }
+}
