@@ -135,10 +135,13 @@ async fn client(soak: Arc<Soak>, seed: u64) {
     while Instant::now() < soak.end {
         let raw = Raw::with_window(&soak.address, if slow { 65_535 } else { 2 << 20 }).await;
         let (method, work) = &soak.work[rng.usize(..2)];
+        // Larger batches queue behind the stalled uploads, and would leave the server idle.
+        let is_sent = |exchange: &&Exchange| seed % 10 == 2 || exchange.request.len() <= 512 << 10;
+        let work: Vec<_> = work.iter().filter(is_sent).collect();
         let (mut sender, mut receiver) = raw.open(method).await;
         let rounds = if abrupt { 1 } else { 20 };
         for _ in (0..rounds).take_while(|_| Instant::now() < soak.end) {
-            let burst: Vec<_> = (0..3).map(|_| rng.choice(work).unwrap()).collect();
+            let burst: Vec<_> = (0..3).map(|_| rng.choice(&work).unwrap()).collect();
             for exchange in &burst {
                 sender.queue(exchange.request.clone());
             }
@@ -151,7 +154,7 @@ async fn client(soak: Arc<Soak>, seed: u64) {
             }
         }
         if abrupt {
-            let request = &rng.choice(work).unwrap().request;
+            let request = &rng.choice(&work).unwrap().request;
             sender.queue(request.clone());
             sender.queue(request.slice(..request.len() / 2));
             sleep(Duration::from_millis(rng.u64(..20))).await;

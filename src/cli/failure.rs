@@ -16,6 +16,11 @@ pub enum Failure {
         total: u64,
         first: u64,
     },
+    /// A label or a program has been shown to be wrong.
+    #[error("{0}")]
+    Wrong(String),
+    #[error("interrupted")]
+    Interrupted,
     #[error("{0}")]
     Usage(String),
     #[error("{0}")]
@@ -38,7 +43,8 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         let status = match &self {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0.into(),
-            Self::Refused { .. } => 1,
+            Self::Refused { .. } | Self::Wrong(_) => 1,
+            Self::Interrupted => 130,
             Self::Usage(_) => 2,
             Self::Client(error) if error.kind() == ClientErrorKind::Settings => 2,
             Self::Input(_) => 3,

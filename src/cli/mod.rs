@@ -6,13 +6,16 @@ mod eval;
 mod failure;
 mod info;
 mod input;
+mod judge;
 mod local;
 mod pipeline;
 mod play;
 mod progress;
 mod sample;
 mod serve;
+mod signals;
 mod solve;
+mod stress;
 mod tables;
 mod variables;
 
@@ -33,7 +36,7 @@ Examples:
 
 Exit status:
   0  success, or the reader of the output went away
-  1  eval refused at least one query, and answered the rest
+  1  eval refused a query or found a wrong label, or stress found a failure
   2  the command line is wrong, or asks for what cannot be done
   3  the input cannot be read or is not valid
   4  the table cannot be used, written or verified
@@ -56,6 +59,8 @@ enum Command {
     Info(info::Info),
     /// Read a judge's input and print the judge's output
     Solve(solve::Solve),
+    /// Find an input on which a solution is wrong
+    Stress(stress::Stress),
     /// Answer queries given as JSON, one answer a line
     Eval(eval::Eval),
     /// Write random positions with their answers
@@ -91,6 +96,7 @@ pub fn main() -> ExitCode {
         Command::Serve(serve) => serve.run(),
         Command::Info(info) => info.run(),
         Command::Solve(solve) => solve.run(),
+        Command::Stress(stress) => stress.run(),
         Command::Eval(eval) => eval.run(),
         Command::Sample(sample) => sample.run(),
         Command::Play(play) => play.run(),

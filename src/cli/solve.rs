@@ -1,15 +1,16 @@
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::backend::{self, Backend, BackendArgs, Pending};
 use super::draw::Screen;
 use super::input::counted::Counted;
 use super::input::rectoggle::{Case, Cases};
 use super::input::{Text, error_at};
+use super::judge::{Problem, board_winner, duel_winner, explain, explain_product};
 use super::{Failure, pipeline};
 use crate::oracle::Wants;
-use crate::{Answer, ClientErrorKind, Evaluation, Game};
+use crate::{Answer, ClientErrorKind, Game};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -19,7 +20,7 @@ Examples:
   grundy solve nim-product pairs.txt > products.txt
 
 A Rectoggle list is {1,2} or [1, 2] or its length and then its entries, up to 500000 of them.
-Examples pasted from the statement work: `0)` opens a case, and `Returns:` ends it.")]
+A saved statement works too: its examples are answered.")]
 pub struct Solve {
     /// Whose input it is
     problem: Problem,
@@ -35,16 +36,6 @@ pub struct Solve {
     backend: BackendArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Problem {
-    /// T, then T numbers. Prints `mastermei` or `the greatest`
-    DigitsDuel,
-    /// Any number of cases: rows, columns, max rows, max columns. Prints 1 or 2
-    Rectoggle,
-    /// T, then T pairs. Prints each product
-    NimProduct,
-}
-
 impl Solve {
     pub fn run(self) -> Result<(), Failure> {
         let backend = self.backend.open()?;
@@ -55,14 +46,6 @@ impl Solve {
             (Problem::Rectoggle, explain) => boards(text, backend, explain),
             (Problem::NimProduct, explain) => products(text, backend, explain),
         }
-    }
-}
-
-fn duel_winner(first_wins: bool) -> &'static str {
-    if first_wins {
-        "mastermei\n"
-    } else {
-        "the greatest\n"
     }
 }
 
@@ -100,7 +83,7 @@ fn explained_duels(text: Text, backend: Backend) -> Result<(), Failure> {
 fn boards(text: Text, backend: Backend, explained: bool) -> Result<(), Failure> {
     let (name, screen) = (text.name.clone(), Screen::detect());
     pipeline::run(
-        Cases(text),
+        Cases::new(text),
         move |batch| {
             let games = batch.iter().map(|case| case.board.clone().into()).collect();
             match explained {
@@ -112,7 +95,7 @@ fn boards(text: Text, backend: Backend, explained: bool) -> Result<(), Failure> 
             for (answer, Case { line, board }) in pending()?.iter().zip(batch) {
                 // A judge's output has no way to say "refused", so a bad case ends the run.
                 let value = answer.value().map_err(|bad| error_at(&name, line, bad))?;
-                out.extend_from_slice(if value == 0 { b"2\n" } else { b"1\n" });
+                out.extend_from_slice(board_winner(value != 0).as_bytes());
                 if explained {
                     let evaluation = backend::evaluation(answer)?;
                     let picture = screen.board(&board, None, evaluation.best_move);
@@ -134,9 +117,8 @@ fn products(text: Text, backend: Backend, explained: bool) -> Result<(), Failure
             for (index, product) in pending()?.into_iter().enumerate() {
                 out.extend_from_slice(digits.format(product).as_bytes());
                 out.push(b'\n');
-                if let Some([a, b]) = pairs.as_ref().map(|pairs| pairs[index]) {
-                    let words = format!("  The nim product of {a} and {b} is {product}.\n");
-                    out.extend_from_slice(words.as_bytes());
+                if let Some(pairs) = &pairs {
+                    out.extend_from_slice(explain_product(pairs[index], product).as_bytes());
                 }
             }
             Ok(())
@@ -169,21 +151,4 @@ fn explanations(backend: &Backend, games: Vec<Game>) -> Pending<Vec<Answer>> {
         }
         Ok(answers)
     })
-}
-
-fn explain(game: &Game, evaluation: &Evaluation) -> String {
-    let value = evaluation.grundy;
-    let winner = if value == 0 { "second" } else { "first" };
-    let advice = match evaluation.best_move.map(|best| game.words(best.action)) {
-        None => "There is no move to make".to_owned(),
-        Some(best) if value == 0 => format!("Every move loses. The smallest: {best}"),
-        Some(best) => format!("Best move: {best}"),
-    };
-    let count = match evaluation.winning_move_count {
-        _ if value == 0 => String::new(),
-        None => " The winning moves were not counted.".to_owned(),
-        Some(1) => " There is 1 winning move.".to_owned(),
-        Some(count) => format!(" There are {count} winning moves."),
-    };
-    format!("  The value is {value}, so the {winner} player wins.{count}\n  {advice}.\n")
 }

@@ -123,9 +123,7 @@ impl BoardSizes {
                 leds.swap(index, count + index);
             }
             // The swaps favour early places, and the order should say nothing either.
-            for last in (1..count).rev() {
-                leds.swap(last, dice.roll(0..=last as u64) as usize);
-            }
+            dice.shuffle(&mut leds[..count]);
         } else if value == 0 {
             return None;
         }
@@ -135,7 +133,7 @@ impl BoardSizes {
 }
 
 /// From the embedded table, so that a seed's boards depend on nothing else.
-fn led_values(leds: &[(u64, u64)], (max_rows, max_cols): (u64, u64)) -> Option<Vec<u64>> {
+pub fn led_values(leds: &[(u64, u64)], (max_rows, max_cols): (u64, u64)) -> Option<Vec<u64>> {
     let (rows, cols): (Vec<u64>, Vec<u64>) = leds.iter().copied().unzip();
     let [ones, max_rows, max_cols] = [1, max_rows, max_cols].map(|each| vec![each; leds.len()]);
     let boards = RectoggleColumns::new(&ones, &rows, &cols, &max_rows, &max_cols).ok()?;

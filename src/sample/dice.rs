@@ -21,6 +21,12 @@ impl Dice {
         }
     }
 
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.roll(0..=last as u64) as usize);
+        }
+    }
+
     /// Uniform over a range that is not empty.
     pub fn roll(&mut self, range: RangeInclusive<u64>) -> u64 {
         let span = range.end() - range.start();

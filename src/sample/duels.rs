@@ -2,7 +2,12 @@ use std::ops::RangeInclusive;
 
 use super::Dice;
 
-pub fn draw(range: &RangeInclusive<u64>, dice: &mut Dice, lost: bool) -> Option<u64> {
+pub fn draw(
+    range: &RangeInclusive<u64>,
+    dice: &mut Dice,
+    lost: bool,
+    is_adversarial: bool,
+) -> Option<u64> {
     let losses = || {
         (0..64)
             .map(|k| (u64::MAX >> k) - 1)
@@ -18,6 +23,9 @@ pub fn draw(range: &RangeInclusive<u64>, dice: &mut Dice, lost: bool) -> Option<
     } else {
         usize::MAX
     };
-    let rolls = std::iter::repeat_with(|| dice.roll(range.clone()));
+    let rolls = std::iter::repeat_with(|| match is_adversarial {
+        true => super::adversarial::number(range, dice),
+        false => dice.roll(range.clone()),
+    });
     rolls.take(tries).find(|&n| losses().all(|loss| loss != n))
 }

@@ -1,5 +1,6 @@
 //! Seeded positions, with a chosen share of lost ones.
 
+mod adversarial;
 mod boards;
 mod dice;
 mod duels;
@@ -9,6 +10,8 @@ mod span;
 use std::ops::RangeInclusive;
 
 pub use self::boards::BoardSizes;
+#[cfg(feature = "cli")]
+pub(crate) use self::boards::led_values;
 pub(crate) use self::dice::Dice;
 pub(crate) use self::span::Span;
 use crate::{GridShape, Rectoggle, Refusal};
@@ -32,6 +35,7 @@ pub struct Sampler {
     count: u64,
     seed: u64,
     losing_share: f64,
+    is_adversarial: bool,
 }
 
 impl Sampler {
@@ -42,7 +46,26 @@ impl Sampler {
             count,
             seed,
             losing_share,
+            is_adversarial: false,
         }
+    }
+
+    /// Prefers the cases on which wrong solvers fail, where the sizes allow them.
+    pub(crate) fn adversarial(self, is_adversarial: bool) -> Self {
+        Self {
+            is_adversarial,
+            ..self
+        }
+    }
+
+    /// Pairs of numbers of up to so many bits, from 1 to 64.
+    pub(crate) fn factors(self, bits: u32) -> impl Iterator<Item = (u64, u64)> {
+        let (mut dice, all) = (Dice::new(self.seed), 0..=u64::MAX >> (64 - bits));
+        let mut draw = move || match self.is_adversarial {
+            true => adversarial::number(&all, &mut dice),
+            false => dice.roll(all.clone()),
+        };
+        (0..self.count).map(move |_| (draw(), draw()))
     }
 
     /// Sets the share of lost positions, from 0 to 1. It is met exactly, after rounding. For a
@@ -61,7 +84,7 @@ impl Sampler {
         n: RangeInclusive<u64>,
     ) -> Result<impl Iterator<Item = Result<u64, Refusal>> + Send + use<>, Refusal> {
         check_range(&n, "min_n", "max_n")?;
-        self.deal(move |dice, lost| duels::draw(&n, dice, lost))
+        self.deal(move |dice, lost| duels::draw(&n, dice, lost, self.is_adversarial))
     }
 
     /// Boards with listed LEDs. Lost ones have their sizes drawn as won ones do, except for sizes
@@ -71,7 +94,12 @@ impl Sampler {
         sizes: BoardSizes,
     ) -> Result<impl Iterator<Item = Result<Rectoggle, Refusal>> + Send + use<>, Refusal> {
         sizes.check()?;
-        self.deal(move |dice, lost| sizes.draw(dice, lost))
+        self.deal(move |dice, lost| {
+            let board = self
+                .is_adversarial
+                .then(|| adversarial::board(&sizes, dice, lost));
+            board.flatten().or_else(|| sizes.draw(dice, lost))
+        })
     }
 
     /// Bitmaps, each drawn uniformly from the won or from the lost boards of this shape.
@@ -93,6 +121,7 @@ impl Sampler {
             count,
             seed,
             losing_share,
+            ..
         } = self;
         if !(0.0..=1.0).contains(&losing_share) {
             let message = format!("losing_share is {losing_share} and must be from 0 to 1");

@@ -221,3 +221,12 @@ pub fn put_message(number: u8, message: &impl Message, out: &mut Vec<u8>) {
     out.push((number << 3) | 2);
     (message.encode_length_delimited(out)).expect("a vector has no size limit");
 }
+
+#[inline]
+pub fn put_varint(mut number: u64, out: &mut Vec<u8>) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}

@@ -16,6 +16,8 @@ pub mod rows;
 pub use address::Address;
 #[cfg(feature = "cli")]
 pub use envelope::Envelope;
+#[cfg(feature = "cli")]
+pub use fields::put_varint;
 pub use fields::{Malformed, len_with_header};
 pub use limits::{Limits, Size};
 

@@ -35,7 +35,7 @@ impl Move {
     }
 
     /// Fails with the name of what is missing.
-    pub(super) fn from_message(message: pb::Move) -> Result<Self, &'static str> {
+    pub(crate) fn from_message(message: pb::Move) -> Result<Self, &'static str> {
         let action = match message.kind.ok_or("toggle or remove")? {
             pb::r#move::Kind::Toggle(toggle) => Action::Toggle(Rectangle::from_message(toggle)?),
             pb::r#move::Kind::Remove(count) => Action::Remove(count),

@@ -83,6 +83,16 @@ pub enum Item {
     Operation,
 }
 
+impl Item {
+    pub fn parts(&self) -> u64 {
+        match *self {
+            Self::Game { parts, .. } => parts,
+            Self::Term => 1,
+            Self::Operation => 0,
+        }
+    }
+}
+
 /// Tells `visit` what a query holds, without building it.
 #[inline]
 pub fn survey(query: &[u8], visit: &mut impl FnMut(Item)) -> Result<(), Malformed> {
@@ -180,7 +190,7 @@ pub fn put_answer(mut answer: Answer, out: &mut Vec<u8>) {
 /// Appends an answer that is an evaluation with no move and no check. For a duel, building the
 /// messages would take several times as long as the answer does.
 #[inline]
-pub fn put_value(mut grundy: u64, out: &mut Vec<u8>) {
+pub fn put_value(grundy: u64, out: &mut Vec<u8>) {
     const WINNER: u8 = 1 << 3;
     const GRUNDY: u8 = 2 << 3;
     let winner = if grundy == 0 {
@@ -198,9 +208,5 @@ pub fn put_value(mut grundy: u64, out: &mut Vec<u8>) {
         winner as u8,
         GRUNDY,
     ]);
-    while grundy >= 0x80 {
-        out.push(grundy as u8 | 0x80);
-        grundy >>= 7;
-    }
-    out.push(grundy as u8);
+    fields::put_varint(grundy, out);
 }

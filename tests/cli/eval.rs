@@ -122,3 +122,142 @@ fn winning_moves_come_with_the_flag_or_with_the_request_that_asks() {
     let refused = run("eval --max-winning-moves 1 --max-work 2", sum).fails(1, "refused");
     assert!(refused.contains("REASON_OVER_LIMIT"));
 }
+
+#[test]
+fn json_is_read_as_data_frames_and_grpcurl_write_it() {
+    let checked = r#"{"digitsDuel": {"n": 4}, "checkMove": {"remove": 2}}"#;
+    for (written, plain) in [
+        (
+            r#"{"digits_duel":{"n":4},"check_move":{"toggle":null,"remove":2,"game":null},"rectoggle":null}"#,
+            checked,
+        ),
+        (
+            r#"{"nimber":{"op":null,"a":null},"digits_duel":{"n":4.0},"check_move":{"remove":2,"toggle":{"top":null}}}"#,
+            checked,
+        ),
+        (
+            r#"{"withMoves": null, "batchId": null, "queries": [{"digits\u0044uel": {"n": "\u0034"}}]}"#,
+            DUEL,
+        ),
+        (
+            r#"{"query": {"digitsDuel": {"n": 4}}, "answer": {"evaluation": {"winner": null}}}"#,
+            DUEL,
+        ),
+        (
+            r#"{"nimber": {"b": null, "op": 4, "a": 13}}"#,
+            r#"{"nimber": {"op": "OP_SQRT", "a": 13}}"#,
+        ),
+    ] {
+        assert_eq!(run("eval", written).ok(), run("eval", plain).ok());
+    }
+    for op in ["9", "-1"] {
+        let out = run("eval", format!(r#"{{"nimber": {{"op": {op}}}}} {DUEL}"#)).fails(1, "1 of 2");
+        assert!(out.contains(&format!("op is {op}")) && out.ends_with(WON));
+    }
+    for (bad, cause) in [
+        (
+            r#"{"nimber": {"op": "OP_MULTIPLY", "a": 8, "b": null}}"#,
+            "nimber.b: expected a whole number, but found null",
+        ),
+        (
+            r#"{"nimber": {"op": "OP_SQRT", "b": null, "a": null}}"#,
+            "nimber.a",
+        ),
+        (r#"{"rectoggle": {"ledRows": [null]}}"#, "null"),
+        (
+            r#"{"sum": {"games": [{"digitsDuel": {"n": null}}]}}"#,
+            "null",
+        ),
+        (
+            r#"{"digitsDuel": {"n": 4, "sum": null}}"#,
+            "unknown field `sum`",
+        ),
+        (
+            r#"{"digitsDuel": {"n": 4}, "nimHeap": null}"#,
+            "unknown field `nimHeap`",
+        ),
+    ] {
+        run("eval", bad).fails(3, cause);
+    }
+}
+
+#[test]
+fn unquoted_integers_that_javascript_rounds_draw_one_warning() {
+    let duel = |n| format!("{{\"digitsDuel\": {{\"n\": {n}}}}}\n");
+    run(
+        "eval",
+        duel("9007199254740992") + &duel("\"1152921504606846974\""),
+    )
+    .ok();
+    let warned = run("eval", duel("1") + &duel("1152921504606847000").repeat(9));
+    assert!(
+        warned.status == 0 && warned.error.lines().count() == 1 && warned.error.contains("line 2")
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn millions_of_empty_games_are_refused_in_bounded_memory() {
+    use crate::support::process::{BINARY, clean};
+    let query = format!(
+        "{{\"sum\": {{\"games\": [{}{{}}]}}}}",
+        "{},".repeat(5_300_000)
+    );
+    let mut limited = clean("/bin/sh");
+    limited.args(["-c", "ulimit -v 524288; exec \"$0\" eval", BINARY]);
+    assert!(
+        crate::run_command(&mut limited, query.as_bytes())
+            .fails(1, "refused")
+            .contains("OVER_LIMIT")
+    );
+}
+
+#[test]
+fn verify_reports_each_wrong_label_and_takes_any_good_move() {
+    for game in ["rectoggle --rows 9 --cols 9", "digits-duel", "nim-product"] {
+        let labelled = run(
+            &format!("sample {game} --count 99 --seed 1 --moves --max-winning-moves 3"),
+            "",
+        )
+        .ok();
+        assert_eq!(
+            run("eval --verify", &labelled).ok(),
+            run("eval", &labelled).ok()
+        );
+    }
+    let line = |evaluation| {
+        let query = r#"{"sum": {"games": [{"nimHeap": 3}, {"nimHeap": 5}, {"nimHeap": 7}]}}"#;
+        format!("{{\"query\": {query}, \"answer\": {{\"evaluation\": {{{evaluation}}}}}}}\n")
+    };
+    let good = line(r#""bestMove": {"game": 2, "remove": 1}"#);
+    for (wrong, cause) in [
+        (r#""grundy": 2"#, "grundy is 2 and should be 1"),
+        (r#""winner": "WINNER_SECOND""#, "winner is"),
+        (
+            r#""bestMove": {"game": 2, "remove": 2}"#,
+            "a move does not win",
+        ),
+        (
+            r#""winningMoves": [{"game": 0, "remove": 4}]"#,
+            "a move is illegal",
+        ),
+        (
+            r#""winningMoves": [{"game": 0, "remove": 1}, {"game": 0, "remove": 1}]"#,
+            "a move is listed twice",
+        ),
+        (
+            r#""winningMoveCount": 2"#,
+            "winningMoveCount is 2 and should be 3",
+        ),
+    ] {
+        let found = run("eval --verify", [&*good, &line(wrong), &good].concat());
+        assert!(
+            found
+                .error
+                .contains(&format!("line 2: wrong label: {cause}")),
+            "{found:?}"
+        );
+        found.fails(1, "1 of 3 labels are wrong");
+    }
+    assert!(run("eval --verify", DUEL).error.contains("no `answer`"));
+}

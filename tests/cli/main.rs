@@ -9,6 +9,8 @@ mod habits;
 mod play;
 mod sample;
 mod solve;
+mod statements;
+mod stress;
 mod tables;
 
 use std::io::Write;

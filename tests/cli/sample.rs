@@ -40,6 +40,13 @@ fn the_losing_share_is_met_exactly_at_any_size() {
         "rectoggle --min-leds 3 --max-leds 3".to_owned(),
         "rectoggle --max-rows 1 --max-cols 1 --max-leds 9".to_owned(),
         format!("rectoggle --rows {top} --cols {top} --min-leds 0 --max-leds 20"),
+        "rectoggle --adversarial".to_owned(),
+        "rectoggle --adversarial --rows 1 --cols 3".to_owned(),
+        format!("rectoggle --adversarial --rows {top} --cols {top} --min-leds 0"),
+        format!(
+            "digits-duel --adversarial --min-n {} --max-n {top}",
+            top - 1
+        ),
         "digits-duel".to_owned(),
         "digits-duel --min-n 0 --max-n 1".to_owned(),
         format!("digits-duel --min-n {} --max-n {top}", top - 1),
@@ -145,4 +152,30 @@ fn a_request_that_cannot_be_met_writes_nothing() {
             ""
         );
     }
+}
+
+#[test]
+fn limits_can_be_exact_and_products_can_be_drawn() {
+    for (kind, _) in
+        labelled("rectoggle --count 50 --seed 1 --max-rows 4 --max-cols 7 --exact-limits")
+    {
+        assert!(
+            matches!(kind, pb::query::Kind::Rectoggle(b) if (b.max_rows, b.max_cols) == (4, 7))
+        );
+    }
+    let input = run(
+        "sample nim-product --count 200 --seed 1 --bits 9 --adversarial --format judge",
+        "",
+    )
+    .ok();
+    let numbers: Vec<u64> = input
+        .split_whitespace()
+        .skip(1)
+        .map(|word| word.parse().unwrap())
+        .collect();
+    assert_eq!((numbers.len(), numbers.iter().max()), (400, Some(&511)));
+    let products = numbers
+        .chunks(2)
+        .map(|pair| reference::product(pair[0], pair[1]).to_string());
+    assert!(run("solve nim-product", input).ok().lines().eq(products));
 }

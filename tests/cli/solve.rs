@@ -137,12 +137,6 @@ fn bad_input_names_its_line_and_cause_and_keeps_earlier_answers() {
             "line 3: expected a list",
             "2\n",
         ),
-        (
-            "rectoggle",
-            "{} {} 1 1 Returns: 2\n{} {} 1 1\nReturns: 2",
-            "line 3: this result",
-            "2\n",
-        ),
         ("rectoggle", "500001", "can list 500000 rows", ""),
     ];
     for (problem, input, cause, kept) in cases {

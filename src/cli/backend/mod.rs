@@ -13,7 +13,6 @@ pub use self::remote::Remote;
 use super::Failure;
 use super::local::Local;
 use crate::oracle::Wants;
-use crate::wire::Limits;
 use crate::{Answer, Bits, Client, ClientError, Columns, Evaluation, Game, Oracle, Outputs, Query};
 
 #[derive(Args)]
@@ -49,13 +48,8 @@ impl Backend {
         self.start(
             queries,
             move |oracle, queries| {
-                // A server's default limit holds here too, so that the output is the same.
                 let rows = oracle.rows(wants);
-                let answer = |query: &Query| {
-                    (Limits::DEFAULT.check_parts(query.parts()))
-                        .map_or_else(Answer::Refusal, |()| rows.answer(query))
-                };
-                Ok(queries.iter().map(answer).collect())
+                Ok(queries.iter().map(|query| rows.answer(query)).collect())
             },
             move |client, queries| as_rows(client, queries, wants),
         )

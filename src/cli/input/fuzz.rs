@@ -119,7 +119,7 @@ fn rectoggle_cases_always_have_lists_of_one_length() {
     ];
     fuzz(
         &samples,
-        |text| Ok(Cases(text)),
+        |text| Ok(Cases::new(text)),
         |_, cases| {
             for case in cases.unwrap_or_default() {
                 assert_eq!(case.board.led_rows.len(), case.board.led_cols.len());
@@ -137,7 +137,7 @@ fn json_is_read_as_serde_reads_it() {
     ];
     fuzz(
         &samples,
-        |text| Ok(Queries::new(text, Default::default())),
+        |text| Ok(Queries::new(text, Default::default(), drop)),
         |bytes, found| {
             let one = || serde_json::from_slice::<pb::Query>(bytes).map(|query| vec![query]);
             let request =
@@ -147,6 +147,10 @@ fn json_is_read_as_serde_reads_it() {
                 .or_else(|_| serde_json::from_slice(bytes));
             if let Ok(expected) = expected {
                 let found = found.map(|all| all.iter().map(|asked| asked.query.clone()).collect());
+                let expected: Vec<_> = expected
+                    .into_iter()
+                    .map(crate::Query::from_message)
+                    .collect();
                 assert_eq!(found, Some(expected), "{}", bytes.escape_ascii());
             }
         },

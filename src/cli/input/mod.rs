@@ -2,8 +2,8 @@
 
 pub mod counted;
 pub mod json;
-mod json_text;
 mod number;
+mod prose;
 pub mod rectoggle;
 
 use std::fmt::Display;
@@ -175,16 +175,25 @@ impl Text {
     /// The error for whatever is next, where `expected` should be.
     #[cold]
     fn unexpected(&mut self, expected: impl Display) -> Failure {
-        let found = match self.lookahead(4) {
-            Err(failure) => return failure,
-            Ok([]) => "the end of the input".to_owned(),
-            Ok([0, ..]) => "a NUL byte; save the file as UTF-8, or as UTF-16 with a BOM".to_owned(),
-            Ok(bytes) => {
-                let next = String::from_utf8_lossy(bytes).chars().next();
-                format!("{:?}", next.unwrap_or_default())
+        match self.found() {
+            Ok(found) => {
+                let found = found.as_deref().unwrap_or("the end of the input");
+                self.error(format!("expected {expected}, but found {found}"))
             }
-        };
-        self.error(format!("expected {expected}, but found {found}"))
+            Err(failure) => failure,
+        }
+    }
+
+    /// Whatever is next, in words.
+    fn found(&mut self) -> Result<Option<String>, Failure> {
+        Ok(match self.lookahead(4)? {
+            [0, ..] => {
+                Some("a NUL byte; save the file as UTF-8, or as UTF-16 with a BOM".to_owned())
+            }
+            bytes => {
+                (String::from_utf8_lossy(bytes).chars().next()).map(|next| format!("{next:?}"))
+            }
+        })
     }
 
     /// Implements `Records::should_pause`, so that a program on the other end of a pipe gets each

@@ -9,13 +9,16 @@ impl Text {
     #[inline]
     pub(super) fn number(&mut self, expected: impl Display) -> Result<u64, Failure> {
         self.skip_space()?;
-        match self.unread().first_chunk().and_then(leading_number) {
-            Some((value, len)) => {
-                self.at += len;
-                Ok(value)
-            }
-            None => self.number_by_bytes(&expected),
-        }
+        self.plain_number()
+            .map_or_else(|| self.number_by_bytes(&expected), Ok)
+    }
+
+    /// Takes a number in plain digits, if one is next and well within the buffer.
+    #[inline]
+    pub(super) fn plain_number(&mut self) -> Option<u64> {
+        let (value, len) = leading_number(self.unread().first_chunk()?)?;
+        self.at += len;
+        Some(value)
     }
 
     /// For the end of the buffer, and for everything that is wrong.

@@ -1,17 +1,17 @@
 mod sizes;
 
-use std::io::Write;
-
 use clap::{Args, Subcommand, ValueEnum};
 
-use self::sizes::{Boards, Draws, Duels, Sizes};
-use super::backend::BackendArgs;
+use self::sizes::{Boards, Draws, Duels, Pairs, Sizes};
+use super::backend::{Backend, BackendArgs, Pending};
 use super::eval::{MoveFlags, write_line};
-use super::input::json::Labelled;
+use super::judge::Case;
 use super::pipeline::{self, Records};
 use super::progress::Progress;
 use super::{Failure, print};
-use crate::{Game, Query, Refusal, Sampler};
+use crate::oracle::Wants;
+use crate::wire::proto as pb;
+use crate::{Answer, Refusal, Sampler};
 
 /// A batch ends once its boards have this many LEDs.
 const BATCH_LEDS: usize = 32_768;
@@ -30,6 +30,11 @@ Examples:
   grundy sample digits-duel --count 1000 --seed 1 --moves > duels.jsonl
   grundy sample digits-duel --count 100 --seed 1 --format judge | grundy solve digits-duel")]
     DigitsDuel(Request<Duels>),
+    /// Pairs of nimbers to multiply
+    #[command(
+        after_help = "Example:\n  grundy sample nim-product --count 1000 --seed 1 --format judge"
+    )]
+    NimProduct(Request<Pairs>),
 }
 
 #[derive(Args)]
@@ -42,10 +47,9 @@ pub struct Request<S: Args> {
     #[arg(long, value_name = "S")]
     seed: u64,
 
-    /// The share of positions that the first player loses, from 0 to 1. It is met exactly, after
-    /// rounding
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5)]
-    losing_share: f64,
+    /// Draw the cases that tell a wrong solver from a right one, as `grundy stress` does
+    #[arg(long)]
+    adversarial: bool,
 
     /// What to write
     #[arg(long, default_value = "jsonl")]
@@ -74,13 +78,14 @@ impl Sample {
         match self {
             Self::Rectoggle(request) => request.run(),
             Self::DigitsDuel(request) => request.run(),
+            Self::NimProduct(request) => request.run(),
         }
     }
 }
 
 impl<S: Sizes> Request<S> {
     fn run(self) -> Result<(), Failure> {
-        let sampler = Sampler::new(self.count, self.seed).with_losing_share(self.losing_share);
+        let sampler = Sampler::new(self.count, self.seed).adversarial(self.adversarial);
         let positions = Positions {
             draws: self.sizes.draw(sampler).map_err(in_flags)?,
             batch_leds: 0,
@@ -94,43 +99,46 @@ impl<S: Sizes> Request<S> {
         };
 
         if self.format == Format::Judge {
-            if S::COUNTED {
-                print(format!("{}\n", self.count))?;
-            }
-            return pipeline::run(positions, std::convert::identity, |games, out| {
-                advance(games.len());
-                (games.iter().try_for_each(|game| write_case(game, out))).map_err(Failure::Output)
+            print(S::PROBLEM.header(self.count))?;
+            return pipeline::run(positions, std::convert::identity, |cases, out| {
+                advance(cases.len());
+                out.extend(cases.iter().flat_map(|case| case.input().into_bytes()));
+                Ok(())
             });
         }
-        let start =
-            move |games: Vec<Game>| (backend.games(games.clone(), self.moves.wants()), games);
-        pipeline::run(positions, start, |(pending, games), out| {
-            advance(games.len());
-            games
+        let start = move |cases: Vec<Case>| (answers(&backend, &cases, self.moves.wants()), cases);
+        pipeline::run(positions, start, |(pending, cases), out| {
+            advance(cases.len());
+            cases
                 .into_iter()
                 .zip(pending()?)
-                .try_for_each(|(game, answer)| {
-                    let (query, answer) = (
-                        Query::from(game).into_message(),
-                        Some(answer.into_message()),
-                    );
+                .try_for_each(|(case, answer)| {
+                    let (query, answer) = (case.into_query().into_message(), answer.into_message());
                     write_line(&Labelled { query, answer }, out)
                 })
         })
     }
 }
 
-fn write_case(game: &Game, out: &mut Vec<u8>) -> std::io::Result<()> {
-    if let Game::DigitsDuel(n) = game {
-        writeln!(out, "{n}")?;
-    } else if let Game::Rectoggle(board) = game {
-        for list in [&board.led_rows, &board.led_cols] {
-            let entries: Vec<String> = list.iter().map(u64::to_string).collect();
-            writeln!(out, "{}\n{}", list.len(), entries.join(" "))?;
-        }
-        writeln!(out, "{}\n{}", board.max_rows, board.max_cols)?;
+#[derive(serde::Serialize)]
+struct Labelled {
+    query: pb::Query,
+    answer: pb::Answer,
+}
+
+/// The cases are of one problem.
+fn answers(backend: &Backend, cases: &[Case], wants: Wants) -> Pending<Vec<Answer>> {
+    let each = || cases.iter().cloned().map(Case::into_game);
+    if let Ok(games) = each().collect() {
+        return backend.games(games, wants);
     }
-    Ok(())
+    let products = backend.products(each().filter_map(Result::err).collect());
+    Box::new(|| {
+        Ok(products()?
+            .into_iter()
+            .map(|product| Answer::Nimber(product.into()))
+            .collect())
+    })
 }
 
 struct Positions {
@@ -139,11 +147,11 @@ struct Positions {
 }
 
 impl Records for Positions {
-    type Record = Game;
+    type Record = Case;
 
-    fn next(&mut self) -> Result<Option<Game>, Failure> {
+    fn next(&mut self) -> Result<Option<Case>, Failure> {
         let game = self.draws.next().transpose().map_err(in_flags)?;
-        if let Some(Game::Rectoggle(board)) = &game {
+        if let Some(Case::Board(board)) = &game {
             self.batch_leds += board.led_rows.len();
         }
         Ok(game)

@@ -2,19 +2,49 @@
 
 use clap::{Args, value_parser};
 
-use crate::{BoardSizes, Game, Refusal, Sampler};
+use crate::cli::judge::{Case, Problem};
+use crate::{BoardSizes, Refusal, Sampler};
 
 pub trait Sizes: Args {
-    /// Whether the judge's input starts with the number of cases.
-    const COUNTED: bool;
+    const PROBLEM: Problem;
 
     fn draw(self, sampler: Sampler) -> Result<Draws, Refusal>;
 }
 
-pub type Draws = Box<dyn Iterator<Item = Result<Game, Refusal>> + Send>;
+pub type Draws = Box<dyn Iterator<Item = Result<Case, Refusal>> + Send>;
+
+#[derive(Args)]
+struct Balance {
+    /// The share of positions that the first player loses, from 0 to 1. It is met exactly, after
+    /// rounding
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5)]
+    losing_share: f64,
+}
+
+#[derive(Args)]
+pub struct Pairs {
+    /// The most bits in a factor
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = value_parser!(u32).range(1..=64))]
+    bits: u32,
+}
+
+impl Sizes for Pairs {
+    const PROBLEM: Problem = Problem::NimProduct;
+
+    fn draw(self, sampler: Sampler) -> Result<Draws, Refusal> {
+        Ok(Box::new(
+            sampler
+                .factors(self.bits)
+                .map(|(a, b)| Ok(Case::Product(a, b))),
+        ))
+    }
+}
 
 #[derive(Args)]
 pub struct Duels {
+    #[command(flatten)]
+    balance: Balance,
+
     /// The least n
     #[arg(long, value_name = "N", default_value_t = 1)]
     min_n: u64,
@@ -25,16 +55,21 @@ pub struct Duels {
 }
 
 impl Sizes for Duels {
-    const COUNTED: bool = true;
+    const PROBLEM: Problem = Problem::DigitsDuel;
 
     fn draw(self, sampler: Sampler) -> Result<Draws, Refusal> {
-        let duels = sampler.duels(self.min_n..=self.max_n)?;
-        Ok(Box::new(duels.map(|n| n.map(Game::DigitsDuel))))
+        let duels = sampler
+            .with_losing_share(self.balance.losing_share)
+            .duels(self.min_n..=self.max_n)?;
+        Ok(Box::new(duels.map(|n| n.map(Case::Duel))))
     }
 }
 
 #[derive(Args)]
 pub struct Boards {
+    #[command(flatten)]
+    balance: Balance,
+
     /// The height of the grid
     #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u64).range(1..))]
     rows: u64,
@@ -58,19 +93,32 @@ pub struct Boards {
     /// Each board's max_cols is drawn from 1 to this [default: --cols]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     max_cols: Option<u64>,
+
+    /// Give every board exactly those limits
+    #[arg(long)]
+    exact_limits: bool,
 }
 
 impl Sizes for Boards {
-    const COUNTED: bool = false;
+    const PROBLEM: Problem = Problem::Rectoggle;
 
     fn draw(self, sampler: Sampler) -> Result<Draws, Refusal> {
-        let boards = sampler.boards(BoardSizes {
-            rows: self.rows,
-            cols: self.cols,
-            leds: self.min_leds..=self.max_leds,
-            max_rows: 1..=self.max_rows.unwrap_or(self.rows),
-            max_cols: 1..=self.max_cols.unwrap_or(self.cols),
-        })?;
-        Ok(Box::new(boards.map(|board| board.map(Game::from))))
+        let up_to = |limit| {
+            if self.exact_limits {
+                limit..=limit
+            } else {
+                1..=limit
+            }
+        };
+        let boards = sampler
+            .with_losing_share(self.balance.losing_share)
+            .boards(BoardSizes {
+                rows: self.rows,
+                cols: self.cols,
+                leds: self.min_leds..=self.max_leds,
+                max_rows: up_to(self.max_rows.unwrap_or(self.rows)),
+                max_cols: up_to(self.max_cols.unwrap_or(self.cols)),
+            })?;
+        Ok(Box::new(boards.map(|board| board.map(Case::Board))))
     }
 }

@@ -1,5 +1,4 @@
 mod flags;
-mod signals;
 
 use std::sync::mpsc;
 
@@ -7,9 +6,9 @@ use clap::Args;
 use tokio_util::sync::CancellationToken;
 
 use self::flags::Flags;
-use self::signals::{Signal, Signals};
 use super::Failure;
 use super::local::Local;
+use super::signals::{Signal, Signals};
 use crate::server::{Listener, ServeError, Server, Settings, log};
 
 #[derive(Args)]

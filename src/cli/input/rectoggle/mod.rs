@@ -1,5 +1,8 @@
 //! The Rectoggle judge's format: rows, columns, max rows and max columns, case after case.
 
+mod statement;
+
+use self::statement::{Next, Statement};
 use super::{Failure, Text, error_at};
 use crate::Rectoggle;
 use crate::cli::pipeline::Records;
@@ -7,7 +10,22 @@ use crate::cli::pipeline::Records;
 /// The most LEDs in a case. That many always fit in a request.
 pub const MAX_LEDS: u64 = 500_000;
 
-pub struct Cases(pub Text);
+pub struct Cases {
+    text: Text,
+    /// `None` until the text has shown itself to be a statement.
+    statement: Option<Statement>,
+    count: u64,
+}
+
+impl Cases {
+    pub fn new(text: Text) -> Self {
+        Self {
+            text,
+            statement: None,
+            count: 0,
+        }
+    }
+}
 
 #[derive(Debug, PartialEq)]
 pub struct Case {
@@ -15,45 +33,69 @@ pub struct Case {
     pub board: Rectoggle,
 }
 
+impl Case {
+    fn new(file: &str, line: u64, board: Rectoggle) -> Result<Self, Failure> {
+        match (board.led_rows.len(), board.led_cols.len()) {
+            (rows, cols) if rows == cols => Ok(Self { line, board }),
+            (rows, cols) => Err(error_at(
+                file,
+                line,
+                format!("the case lists {rows} rows but {cols} columns"),
+            )),
+        }
+    }
+}
+
 impl Records for Cases {
     type Record = Case;
 
     fn next(&mut self) -> Result<Option<Case>, Failure> {
-        let text = &mut self.0;
-        text.skip_separator()?;
-        if text.is_at_returns()? {
-            text.skip_to_label()?;
+        let text = &mut self.text;
+        if self.statement.is_none() {
+            text.skip_separator()?;
+            if (self.count == 0 && text.opens_with_prose()?) || text.is_at_returns()? {
+                self.statement = Some(Statement::default());
+            }
         }
-        if text.peek()?.is_none() {
-            return Ok(None);
-        }
-        text.skip_label()?;
-        text.skip_space()?;
-
-        let line = text.line;
-        let led_rows = text.list("rows")?;
-        let led_cols = text.list("columns")?;
-        if led_rows.len() != led_cols.len() {
-            let (rows, cols) = (led_rows.len(), led_cols.len());
-            let cause = format!("the case lists {rows} rows but {cols} columns");
-            return Err(error_at(&text.name, line, cause));
-        }
-        let board = Rectoggle {
-            led_rows,
-            led_cols,
-            max_rows: text.entry("max rows")?,
-            max_cols: text.entry("max columns")?,
-            toggled: Vec::new(),
+        let next = match &mut self.statement {
+            Some(statement) => statement.next(text, self.count > 0)?,
+            None if text.peek()?.is_none() => return Ok(None),
+            None => text.skip_label().map(|_| Next::Data)?,
         };
-        Ok(Some(Case { line, board }))
+        self.count += 1;
+        match next {
+            Next::Data => text.case().map(Some),
+            Next::Case(case) => Ok(Some(case)),
+            Next::End if self.count == 1 => Err(error_at(
+                &text.name,
+                1,
+                "expected a list of rows, or a statement with examples",
+            )),
+            Next::End => Ok(None),
+        }
     }
 
     fn should_pause(&mut self) -> bool {
-        self.0.should_pause()
+        self.text.should_pause()
     }
 }
 
 impl Text {
+    fn case(&mut self) -> Result<Case, Failure> {
+        self.skip_space()?;
+        let line = self.line;
+        let led_rows = self.list("rows")?;
+        let led_cols = self.list("columns")?;
+        let board = Rectoggle {
+            led_rows,
+            led_cols,
+            max_rows: self.entry("max rows")?,
+            max_cols: self.entry("max columns")?,
+            toggled: Vec::new(),
+        };
+        Case::new(&self.name, line, board)
+    }
+
     /// `{1,2}`, `[1, 2]` or `2 1 2`.
     fn list(&mut self, name: &str) -> Result<Vec<u64>, Failure> {
         self.skip_separator()?;
@@ -120,36 +162,10 @@ impl Text {
         Ok(0)
     }
 
-    fn skip_label(&mut self) -> Result<bool, Failure> {
+    pub(super) fn skip_label(&mut self) -> Result<bool, Failure> {
         let len = self.label_len()?;
         self.at += len;
         Ok(len > 0)
-    }
-
-    /// Steps over an expected result and its explanation, up to a line that opens a case.
-    fn skip_to_label(&mut self) -> Result<(), Failure> {
-        loop {
-            while self
-                .peek()?
-                .is_some_and(|byte| byte != b'\n' && byte != b'\r')
-            {
-                self.bump();
-            }
-            if self.skip_space()?.is_none() {
-                return Ok(());
-            }
-            if self.is_at_returns()? {
-                return Err(self.error("this result belongs to a case with no label such as `1)`"));
-            }
-            // An explanation may have numbered points too, but words follow those on their line.
-            let line = self.line;
-            if self.skip_label()? {
-                let opens_list = matches!(self.skip_space()?, Some(b'{' | b'[' | b'0'..=b'9'));
-                if opens_list || self.line > line {
-                    return Ok(());
-                }
-            }
-        }
     }
 
     fn is_at_returns(&mut self) -> Result<bool, Failure> {

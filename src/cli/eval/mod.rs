@@ -1,13 +1,16 @@
+mod verify;
+
 use std::path::PathBuf;
 
 use clap::Args;
 
+use self::verify::Audit;
 use super::backend::{Backend, BackendArgs, Pending};
 use super::input::Text;
 use super::input::json::{Asked, Queries};
 use super::{Failure, pipeline};
 use crate::oracle::Wants;
-use crate::{Answer, Query};
+use crate::{Answer, Query, Refusal};
 
 #[derive(Args)]
 #[command(after_help = r#"Examples:
@@ -23,6 +26,10 @@ pub struct Eval {
 
     #[command(flatten)]
     moves: MoveFlags,
+
+    /// Report each line whose `answer`, as `grundy sample` writes it, is wrong
+    #[arg(long)]
+    verify: bool,
 
     #[command(flatten)]
     backend: BackendArgs,
@@ -52,11 +59,17 @@ impl Eval {
     pub fn run(self) -> Result<(), Failure> {
         let backend = self.backend.open()?;
         let (text, _progress) = Text::open(self.file.as_deref())?;
+        let mut audit = Audit::new(&text.name);
         let (mut total, mut refused, mut first) = (0, 0, None);
         pipeline::run(
-            Queries::new(text, self.moves.wants()),
-            move |batch| start(&backend, batch),
-            |runs, out| {
+            Queries::new(text, self.moves.wants(), super::warn),
+            move |batch| {
+                (
+                    self.verify.then(|| verify::start(&backend, &batch)),
+                    start(&backend, batch),
+                )
+            },
+            |(verdicts, runs), out| {
                 for pending in runs {
                     for answer in pending()? {
                         total += 1;
@@ -67,9 +80,14 @@ impl Eval {
                         write_line(&answer.into_message(), out)?;
                     }
                 }
-                Ok(())
+                verdicts.map_or(Ok(()), |verdicts| {
+                    verdicts().map(|verdicts| audit.record(verdicts))
+                })
             },
         )?;
+        if self.verify {
+            audit.finish(total)?;
+        }
         first.map_or(Ok(()), |first| {
             Err(Failure::Refused {
                 refused,
@@ -84,26 +102,38 @@ impl Eval {
 fn start(backend: &Backend, batch: Vec<Asked>) -> Vec<Pending<Vec<Answer>>> {
     let (mut runs, mut batch) = (Vec::new(), batch.into_iter().peekable());
     while let Some(wants) = batch.peek().map(|asked| asked.wants) {
-        // A message that makes no query is refused here, and keeps its place.
-        let (mut queries, mut refused) = (Vec::new(), Vec::new());
-        while let Some(asked) = batch.next_if(|asked| asked.wants == wants) {
-            match Query::from_message(asked.query) {
-                Ok(query) => queries.push(query),
-                Err(refusal) => refused.push((queries.len() + refused.len(), refusal)),
-            }
-        }
-        let pending = backend.answers(queries, wants);
-        runs.push(Box::new(move || {
-            let (mut answers, mut all) = (pending()?.into_iter(), Vec::new());
-            for (place, refusal) in refused {
-                all.extend(answers.by_ref().take(place - all.len()));
-                all.push(Answer::Refusal(refusal));
-            }
-            all.extend(answers);
-            Ok(all)
-        }) as Pending<Vec<Answer>>);
+        let run = std::iter::from_fn(|| batch.next_if(|asked| asked.wants == wants));
+        runs.push(answers(backend, run.map(|asked| asked.query), wants));
     }
     runs
+}
+
+/// A message that made no query keeps its place.
+fn answers(
+    backend: &Backend,
+    asked: impl Iterator<Item = Result<Query, Refusal>>,
+    wants: Wants,
+) -> Pending<Vec<Answer>> {
+    let (mut queries, mut refused) = (Vec::new(), Vec::new());
+    for (place, query) in asked.enumerate() {
+        match query {
+            Ok(query) => queries.push(query),
+            Err(refusal) => refused.push((place, refusal)),
+        }
+    }
+    let pending = backend.answers(queries, wants);
+    if refused.is_empty() {
+        return pending;
+    }
+    Box::new(move || {
+        let (mut answers, mut all) = (pending()?.into_iter(), Vec::new());
+        for (place, refusal) in refused {
+            all.extend(answers.by_ref().take(place - all.len()));
+            all.push(Answer::Refusal(refusal));
+        }
+        all.extend(answers);
+        Ok(all)
+    })
 }
 
 pub fn write_line(value: &impl serde::Serialize, out: &mut Vec<u8>) -> Result<(), Failure> {

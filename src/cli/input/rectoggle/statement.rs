@@ -1,0 +1,148 @@
+//! Finds the examples in a saved statement.
+//!
+//! Under a label or a heading, a case can have any form. Elsewhere it is two lists and two numbers
+//! with at most names between them. What is nearly a case is an error, so that none is dropped.
+
+use super::{Case, MAX_LEDS};
+use crate::Rectoggle;
+use crate::cli::input::prose::{Token, is_input_heading};
+use crate::cli::input::{Failure, Text, error_at};
+
+pub enum Next {
+    /// A case starts at this place in the text.
+    Data,
+    Case(Case),
+    End,
+}
+
+#[derive(Default)]
+pub struct Statement {
+    /// The lists and numbers since the last word, and the line of the first.
+    run: Vec<Token>,
+    run_line: u64,
+    /// The words of this line so far.
+    words: Vec<String>,
+    /// Whether the run has a line to itself.
+    is_bare: bool,
+}
+
+impl Statement {
+    /// `has_case` says whether one has just been read, whose result may follow.
+    pub fn next(&mut self, text: &mut Text, mut has_case: bool) -> Result<Next, Failure> {
+        let (mut is_line_start, mut is_under_heading, mut label_line) = (!has_case, false, None);
+        loop {
+            if is_line_start {
+                let (line, next) = (text.line, text.skip_markup()?);
+                if text.skip_label()? {
+                    self.end_run(text)?;
+                    // An explanation may have numbered points too, but words follow those.
+                    match text.skip_space()? {
+                        Some(b'{' | b'[' | b'0'..=b'9') => return Ok(Next::Data),
+                        Some(b'`' | b'*' | b'<' | b'A'..=b'Z' | b'a'..=b'z')
+                            if text.line > line =>
+                        {
+                            label_line.get_or_insert(line);
+                            is_under_heading = true;
+                        }
+                        _ if text.line > line => return Ok(Next::Data),
+                        _ => {}
+                    }
+                } else if is_under_heading
+                    && self.run.is_empty()
+                    && next.is_some_and(|next| next.is_ascii_digit())
+                {
+                    return Ok(Next::Data);
+                }
+            }
+            let line = text.line;
+            let token = text.token(MAX_LEDS)?;
+            is_line_start = token == Some(Token::LineEnd);
+            let is_result = self.words.last().is_some_and(|word| word == "returns");
+            match token {
+                Some(Token::Number(_)) if is_result && self.words.len() == 1 => {
+                    self.end_run(text)?;
+                    if !std::mem::take(&mut has_case) {
+                        return Err(
+                            text.error("this result belongs to a case that was not recognised")
+                        );
+                    }
+                    self.words.push(String::new());
+                }
+                Some(Token::LineEnd) => {
+                    self.is_bare |= self.words.is_empty() && !self.run.is_empty();
+                    if !self.words.is_empty() {
+                        is_under_heading = is_input_heading(&self.words);
+                        self.run.retain(|token| {
+                            !is_under_heading || !matches!(token, Token::Number(_))
+                        });
+                    }
+                    self.words.clear();
+                }
+                Some(Token::Name(word)) => self.note(word),
+                Some(Token::Word(word)) => {
+                    self.end_run(text)?;
+                    self.note(word);
+                }
+                Some(token) => {
+                    if let Some(case) = self.push(token, line, text)? {
+                        self.words.clear();
+                        return Ok(Next::Case(case));
+                    }
+                }
+                None => {
+                    self.is_bare |= self.words.is_empty();
+                    self.end_run(text)?;
+                    let lost = |line| Err(error_at(&text.name, line, "no case follows this label"));
+                    return label_line.map_or(Ok(Next::End), lost);
+                }
+            }
+        }
+    }
+
+    fn note(&mut self, word: String) {
+        if self.words.len() < 8 {
+            self.words.push(word);
+        }
+    }
+
+    fn push(&mut self, token: Token, line: u64, text: &Text) -> Result<Option<Case>, Failure> {
+        use Token::{List, Number};
+        match (&self.run[..], &token) {
+            // A number under a name, such as a time limit, is not one of a row of numbers.
+            ([] | [Number(_), ..], Number(_)) if !self.words.is_empty() => {
+                return self.end_run(text).map(|()| None);
+            }
+            ([Number(_), ..], List(_)) | ([_, _, _, _], _) => self.end_run(text)?,
+            _ => {}
+        }
+        if self.run.is_empty() {
+            self.run_line = line;
+        }
+        self.run.push(token);
+        self.is_bare |= self.run.len() == 4 && self.words.is_empty();
+        let [List(rows), List(cols), Number(max_rows), Number(max_cols)] = &mut self.run[..] else {
+            return Ok(None);
+        };
+        let mut board = Rectoggle::new([], *max_rows, *max_cols);
+        (board.led_rows, board.led_cols) = (std::mem::take(rows), std::mem::take(cols));
+        let line = std::mem::take(self).run_line;
+        Case::new(&text.name, line, board).map(Some)
+    }
+
+    /// Fails if the run looks like most of a case.
+    fn end_run(&mut self, text: &Text) -> Result<(), Failure> {
+        let lists = self
+            .run
+            .iter()
+            .filter(|token| !matches!(token, Token::Number(_)))
+            .count();
+        let is_suspect = lists >= 2 || (self.is_bare && (lists == 1 || self.run.len() == 4));
+        self.run.clear();
+        self.is_bare = false;
+        if is_suspect {
+            let cause = "this looks like a case; write it as two lists and two numbers, or put a label such as `1)` over it";
+            return Err(error_at(&text.name, self.run_line, cause));
+        }
+        Ok(())
+    }
+}
