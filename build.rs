@@ -10,14 +10,20 @@ mod generate;
 mod proto;
 #[path = "build/publish.rs"]
 mod publish;
+#[allow(dead_code, unused_imports, reason = "the library uses the rest")]
+#[path = "src/table/rules/mod.rs"]
+mod rules;
 #[path = "src/table/store.rs"]
 mod store;
 
 use std::env::{self, VarError};
 use std::error::Error;
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use rules::catalog::Catalog;
+
+const CATALOG: &str = "tables/catalog.txt";
 const MAX_N: &str = "GRUNDY_TABLE_MAX_N";
 
 fn main() {
@@ -30,11 +36,26 @@ fn build() -> Result<(), Box<dyn Error>> {
     let max_n = max_n()?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     let embedded = File::create(out.join("grundy.tbl"))?;
-    generate::write(embedded, generate::DEFAULT_MAX_N, |_| {})?;
-    publish::publish(max_n);
+    let rules = catalog()?.generate(drop);
+    let optional = [(format::Section::Rules, &rules[..])];
+    generate::write(embedded, generate::DEFAULT_MAX_N, &optional, |_| {})?;
+    publish::publish(max_n, &optional);
     #[cfg(feature = "client")]
     proto::compile(&out)?;
     Ok(())
+}
+
+fn catalog() -> Result<Catalog, Box<dyn Error>> {
+    // Watching a file that is not there would rerun every build.
+    if !Path::new(CATALOG).exists() {
+        return Ok(Catalog(Vec::new()));
+    }
+    println!("cargo::rerun-if-changed={CATALOG}");
+    let text = std::fs::read_to_string(CATALOG).map_err(|error| format!("{CATALOG}: {error}"))?;
+    Ok(
+        Catalog::parse(&text)
+            .map_err(|(line, fault)| format!("{CATALOG}, line {line}: {fault}"))?,
+    )
 }
 
 fn max_n() -> Result<u64, String> {

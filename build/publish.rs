@@ -12,21 +12,21 @@ const TABLE: &str = "tables/grundy.tbl";
 /// Holds the checksum of the table that a build wrote, to tell it from one that a user wrote.
 const STAMP: &str = "tables/.stamp";
 
-pub fn publish(max_n: u64) {
+pub fn publish(max_n: u64, optional: &[(Section, &[u8])]) {
     // Cargo forbids changes to a packaged, cached or vendored copy, which these files mark.
     let markers = ["Cargo.toml.orig", ".cargo-ok", ".cargo-checksum.json"];
     if let Some(marker) = markers.into_iter().find(|file| Path::new(file).exists()) {
         println!("cargo::rerun-if-changed={marker}");
         return;
     }
-    match refresh(max_n) {
+    match refresh(max_n, optional) {
         Ok(()) => println!("cargo::rerun-if-changed={TABLE}"),
         // Watching a file that cannot be written would rerun every build.
         Err(error) => println!("cargo::warning={TABLE} was not written: {error}"),
     }
 }
 
-fn refresh(max_n: u64) -> io::Result<()> {
+fn refresh(max_n: u64, optional: &[(Section, &[u8])]) -> io::Result<()> {
     // Cargo reruns a script whose watched file is newer than the script's start.
     let before_start = SystemTime::now() - Duration::from_secs(60);
 
@@ -41,13 +41,13 @@ fn refresh(max_n: u64) -> io::Result<()> {
             return Ok(());
         };
         if ours.range(Section::Duel).len() as u64 == max_n + 1
-            && ours.checksum == generate::write(io::sink(), max_n, |_| {})?
+            && ours.checksum == generate::write(io::sink(), max_n, optional, |_| {})?
         {
             return Ok(());
         }
     }
     let checksum = store::replace(Path::new(TABLE), |file| {
-        let checksum = generate::write(file, max_n, |_| {})?;
+        let checksum = generate::write(file, max_n, optional, |_| {})?;
         file.set_modified(before_start)?;
         Ok(checksum)
     })?;

@@ -18,7 +18,7 @@ pub fn transport() -> tonic::transport::Server {
 pub fn decode_rows(request: &[u8]) -> Option<proto::EvaluateRequest> {
     let mut decoded = rows::options(request).ok()?;
     let read = rows::for_each_query(request, |query, _| {
-        rows::survey(query, &mut drop)?;
+        rows::survey(query, &mut |_| {})?;
         rows::decode_query(query).map(|query| decoded.queries.push(query))
     });
     read.ok().map(|()| decoded)

@@ -52,7 +52,7 @@ mod wire;
 
 #[cfg(feature = "client")]
 pub use client::{Answers, Client, ClientBuilder, ClientError, ClientErrorKind, Compression};
-pub use games::{Action, Game, GridShape, Move, Reason, Rectangle, Rectoggle, Refusal};
+pub use games::{Action, Game, GridShape, Heap, Move, Reason, Rectangle, Rectoggle, Refusal};
 pub use nimber::{Kernel, Nimber, Word};
 pub use oracle::{
     Answer, Bits, Columns, Evaluation, Labels, Numbers, Oracle, Outputs, Query, RectoggleColumns,

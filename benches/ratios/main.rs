@@ -8,6 +8,7 @@ mod support;
 
 mod floor;
 mod growth;
+mod heaps;
 mod labelling;
 mod load;
 mod measure;
@@ -23,12 +24,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Section = fn(&Rig) -> String;
 
-const SECTIONS: [(&str, Section); 11] = [
+const SECTIONS: [(&str, Section); 13] = [
     ("machine", report::machine),
     ("column-targets", targets::columns),
     ("other-targets", targets::others),
     ("labelling", labelling::ratios),
     ("winning-moves", labelling::winning_moves),
+    ("heap-generator", heaps::generator),
+    ("heap-look-ups", heaps::look_ups),
     ("kernels", targets::kernels),
     ("batch-size", growth::batch_sizes),
     ("board-size", growth::board_sizes),

@@ -45,11 +45,12 @@ fn slice<'a, T: Element>(array: &'a PyReadonlyArray1<T>) -> PyResult<&'a [T]> {
 }
 
 fn columns<'a, W: Word + Element>(
-    kind: &str,
+    kind: &'a str,
     arrays: &'a [PyReadonlyArray1<W>],
 ) -> Result<Columns<'a, W>> {
     let slices = arrays.iter().map(slice).collect::<PyResult<Vec<_>>>()?;
     Ok(match (kind, &slices[..]) {
+        (_, [sizes]) if let Some(rule) = kind.strip_prefix("heap:") => Columns::heaps(rule, sizes)?,
         ("digits_duel", [n]) => Columns::digits_duels(n),
         ("nim_product", [a, b]) => Columns::nim_products(a, b)?,
         ("rectoggle", [counts, rows, cols, max_rows, max_cols]) => {

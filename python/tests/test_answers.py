@@ -84,6 +84,17 @@ def test_duels(oracle: grundy.Methods) -> None:
     assert oracle.digits_duel([2**64 - 1, 4]).tolist() == [2**63, 1]
 
 
+def test_heaps(oracle: grundy.Methods) -> None:
+    assert oracle.heap_values("take:1,3,4", [0, 1, 2, 3, 4, 5, 6, 10**12]).tolist() == [0, 1, 0, 1, 2, 3, 2, 1]
+    assert oracle.heap_winners("grundy", [2, 3, 4]).tolist() == [False, True, False]
+    assert oracle.heap_best_moves("kayles", [0, 2, 5]).tolist() == [[0, 0], [2, 0], [1, 2]]
+    assert oracle.heap_winning_moves("kayles", [5]).moves.tolist() == [[1, 2]]
+    assert oracle.heap_check_moves("kayles", [5] * 3, [[1, 2], [1, 0], [3, 0]]).verdicts.tolist() == [1, 2, 3]
+    with pytest.raises(grundy.Refused, match="catalogue") as caught:
+        oracle.heap_values("grundy", [5, 10**9])
+    assert (caught.value.index, caught.value.over_limit) == (1, True)
+
+
 def test_products(oracle: grundy.Methods) -> None:
     assert oracle.nim_product([2, 8], [2, 8]).tolist() == [3, 13]
     assert oracle.nim_product([2**32], [2**32]).tolist() == [2**32 + 2**31]
@@ -115,6 +126,7 @@ def test_rows_are_what_the_command_gives(oracle: grundy.Methods) -> None:
         {"rectoggle": board, "check_move": {"toggle": square}},
         {"digits_duel": {"n": 4}, "check_move": {"remove": 2}},
         {"sum": {"games": games}, "check_move": {"remove": 1, "game": 1}},
+        {"game": {"heap": {"rule": "kayles", "size": 9}}, "check_move": {"split": {"remove": 1, "part": 2}}},
         *({"game": game} for game in games),
         *(
             {"nimber": {"op": f"OP_{op}", "a": 13, "b": 8}}

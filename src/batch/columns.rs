@@ -6,6 +6,7 @@ use bytes::Bytes;
 use prost::Message;
 
 use super::piece::{Batch, Fault, LOOSE_PIECE, PIECE, Part, Piece, Tally};
+use super::rules::RuleTexts;
 use crate::wire::proto::{self as pb, evaluate_columns_request::Kind};
 use crate::wire::{Envelope, Limits};
 use crate::{Columns, Numbers, Oracle, Outputs, Refusal, Word};
@@ -60,6 +61,7 @@ fn plan_as<W: Word>(
     limit.reply /= growth;
 
     let (mut batch, mut reply) = (Batch::new(request.batch_id, envelope), 0u64);
+    let mut rules = RuleTexts::default();
     while !rest.is_empty() {
         let count = match rest.fit(outputs, limit) {
             // Winners are joined by whole bytes.
@@ -71,6 +73,12 @@ fn plan_as<W: Word>(
         let columns = rest.split_off(count);
         let mut cost = columns.cost(outputs);
         cost.reply *= growth;
+        let computing: u64 = columns
+            .rule_texts()
+            .iter()
+            .map(|text| rules.add(text.as_bytes()))
+            .sum();
+        cost.nanos = cost.nanos.saturating_add(computing);
         reply = reply.saturating_add(cost.reply);
         let request = pb::EvaluateColumnsRequest {
             batch_id: request.batch_id,

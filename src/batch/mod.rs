@@ -5,6 +5,7 @@
 mod columns;
 mod piece;
 mod rows;
+mod rules;
 
 use bytes::Bytes;
 use prost::Message;

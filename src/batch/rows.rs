@@ -3,6 +3,7 @@
 use bytes::Bytes;
 
 use super::piece::{Batch, Fault, LOOSE_PIECE, Part, Piece, Tally};
+use super::rules::RuleTexts;
 use crate::games::{Bound, GameKind};
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Wants};
@@ -28,9 +29,10 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
         bytes: message.len() as u64,
         ..Size::EMPTY
     };
+    let mut rules = RuleTexts::default();
     let (mut start, mut queries, mut cost) = (0, 0, Cost::default());
     rows::for_each_query(&message, |query, end| {
-        let (reading, parts) = estimate(query, wants.best_move)?;
+        let (reading, parts) = estimate(query, wants.best_move, &mut rules, limits)?;
         let census = wants.row_cost(query.len(), || census_bound(query));
         size.queries += 1;
         size.parts += parts;
@@ -46,6 +48,7 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
     if queries > 0 {
         cut(start..message.len(), queries, cost);
     }
+    size.rules = rules.len();
     match limits.check(size) {
         Ok(()) => Ok(batch),
         Err(refusal) => Err(Fault::Refused { batch_id, refusal }),
@@ -62,13 +65,21 @@ fn census_bound(query: &[u8]) -> Bound {
 
 /// An encoded query's cost without a census, and its parts.
 #[inline]
-fn estimate(query: &[u8], with_moves: bool) -> Result<(Cost, u64), Malformed> {
+fn estimate(
+    query: &[u8],
+    with_moves: bool,
+    rules: &mut RuleTexts,
+    limits: &Limits,
+) -> Result<(Cost, u64), Malformed> {
     let (mut nanos, mut all_parts) = (0, 0);
     rows::survey(query, &mut |item| match item {
         Item::Game { kind, parts } => {
             nanos += u64::from(with_moves) * kind.move_nanos() * (1 + parts);
             all_parts += parts;
         }
+        // One past the limit is enough to refuse the batch.
+        Item::Rule(text) if rules.len() <= limits.batch_rules => nanos += 300 + rules.add(text),
+        Item::Rule(_) => {}
         Item::Term => all_parts += 1,
         // It may be a power.
         Item::Operation => nanos += 500,

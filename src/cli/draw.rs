@@ -52,7 +52,7 @@ impl Screen {
         };
         let marked = marked.and_then(|chosen| match chosen.action {
             Action::Toggle(rectangle) => Some(rectangle),
-            Action::Remove(_) => None,
+            _ => None,
         });
         let (row, col) = marked.map_or((last_row, last_col), |r| (r.bottom, r.right));
         let rows = window(last_row, row, self.height.saturating_sub(MARGIN_LINES));

@@ -17,6 +17,7 @@ mod signals;
 mod solve;
 mod stress;
 mod tables;
+mod values;
 mod variables;
 
 use std::io::{self, Write};
@@ -69,6 +70,8 @@ enum Command {
     /// Play against the engine
     #[command(subcommand)]
     Play(play::Play),
+    /// Print the values of a rule, or plot them
+    Values(values::Values),
     /// Generate, describe or verify a table file
     #[command(subcommand)]
     Tables(tables::Tables),
@@ -100,6 +103,7 @@ pub fn main() -> ExitCode {
         Command::Eval(eval) => eval.run(),
         Command::Sample(sample) => sample.run(),
         Command::Play(play) => play.run(),
+        Command::Values(values) => values.run(),
         Command::Tables(tables) => tables.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -55,6 +55,12 @@ impl Progress {
         self.0.set(done);
     }
 
+    /// From any thread.
+    pub fn add(&self, more: u64) {
+        self.0.show();
+        self.0.bar.inc(more);
+    }
+
     /// Moves the bar as `reader` is read.
     pub fn watch<R: Read>(&self, reader: R) -> impl Read + use<R> {
         let meter = Meter {
@@ -68,11 +74,15 @@ impl Progress {
 
 impl Meter {
     fn set(&self, done: u64) {
+        self.show();
+        self.bar.set_position(done);
+    }
+
+    fn show(&self) {
         if self.wanted && self.bar.elapsed() >= DELAY {
             // This target draws nothing unless standard error is a terminal.
             (self.shown).call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
         }
-        self.bar.set_position(done);
     }
 }
 

@@ -1,11 +1,14 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
+use super::input::{Text, error_at};
 use super::progress::Progress;
 use super::{Failure, local, print};
 use crate::Table;
-use crate::table::format;
+use crate::table::format::{self, Section};
+use crate::table::rules::Period;
+use crate::table::rules::catalog::Catalog;
 
 #[derive(Subcommand)]
 pub enum Tables {
@@ -19,6 +22,10 @@ pub enum Tables {
         /// The largest Digits Duel n to store, at a byte each, up to 1000000000
         #[arg(long, value_name = "N", default_value_t = Table::DEFAULT_MAX_N)]
         max_n: u64,
+
+        /// The rules to tabulate, as lines of RULE N [default: those of the build]
+        #[arg(long, value_name = "FILE")]
+        catalog: Option<PathBuf>,
     },
     /// Check a table's structure and checksum, and describe it
     #[command(after_help = "Example:\n  grundy tables info big.tbl")]
@@ -38,9 +45,21 @@ pub struct Chosen {
 impl Tables {
     pub fn run(self) -> Result<(), Failure> {
         let report = match self {
-            Self::Generate { output, max_n } => {
+            Self::Generate {
+                output,
+                max_n,
+                catalog,
+            } => {
+                let (embedded, rules) = (
+                    Table::embedded(),
+                    catalog.as_deref().map(tabulate).transpose()?,
+                );
+                let optional = [(
+                    Section::Rules,
+                    rules.as_deref().unwrap_or(embedded.section(Section::Rules)),
+                )];
                 let progress = Progress::counting("generating", max_n.saturating_add(1));
-                Table::generate(&output, max_n, |done| progress.set(done))?;
+                Table::generate_with(&output, max_n, &optional, |done| progress.set(done))?;
                 describe(&Table::open(output)?)
             }
             Self::Info(chosen) => describe(&local::open(chosen.file.as_deref())?),
@@ -55,12 +74,29 @@ impl Tables {
     }
 }
 
+fn tabulate(path: &Path) -> Result<Vec<u8>, Failure> {
+    let (mut text, _) = Text::open(Some(path))?;
+    let catalog = Catalog::parse(&text.rest(1 << 20)?)
+        .map_err(|(line, fault)| error_at(&text.name, line, fault))?;
+    let progress = Progress::counting(
+        "tabulating",
+        catalog.0.iter().map(|(_, last)| last + 1).sum(),
+    );
+    Ok(catalog.generate(|more| progress.add(more)))
+}
+
 fn describe(table: &Table) -> String {
+    let rules = table.rules().map(|(rule, values)| match values.period {
+        Some(Period { start, length }) => {
+            format!("rule:     {rule}, any size: period {length} from {start}\n")
+        }
+        None => format!("rule:     {rule}, sizes up to {}\n", values.reach()),
+    });
     format!(
         "table:    {}\nformat:   {}\nmax n:    {}\nchecksum: {}\n",
         table.source(),
         format::VERSION,
         table.max_n(),
         table.checksum()
-    )
+    ) + &rules.collect::<String>()
 }

@@ -45,9 +45,10 @@ impl Client {
         if link.is_first_release() && !is_plain(rest, outputs) {
             return Err(unsupported(link));
         }
+        let overhead = OVERHEAD_BYTES + rest.rule_texts().concat().len() as u64;
         let limit = Cost {
             nanos: BATCH_NANOS,
-            request: BATCH_BYTES.min(link.limits.request_bytes.saturating_sub(OVERHEAD_BYTES)),
+            request: BATCH_BYTES.min(link.limits.request_bytes.saturating_sub(overhead)),
             reply: BATCH_REPLY_BYTES.min(link.limits.reply_bytes),
             ..Cost::UNLIMITED
         };

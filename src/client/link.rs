@@ -39,6 +39,10 @@ impl Link {
             request_bytes: info.max_request_bytes,
             batch_queries: info.max_batch_queries,
             batch_parts: info.max_batch_parts,
+            // A server that knows no rules refuses each such query in its place.
+            batch_rules: Some(info.max_batch_rules)
+                .filter(|&most| most > 0)
+                .unwrap_or(u64::MAX),
             reply_bytes: Some(info.max_reply_bytes)
                 .filter(|&most| most > 0)
                 .unwrap_or(u64::MAX),

@@ -1,5 +1,6 @@
 //! Packs queries into batches that fit a server's limits.
 
+use std::collections::HashSet;
 use std::task::Poll;
 
 use futures_util::{Stream, StreamExt, stream};
@@ -8,13 +9,15 @@ use prost::Message;
 use super::lone_heap::{self, Wrapped};
 use crate::oracle::Wants;
 use crate::wire::{Limits, MAX_ANSWER_BYTES, Size, len_with_header, proto as pb};
-use crate::{Query, Refusal};
+use crate::{Game, Query, Refusal};
 
 /// Larger batches are no faster, and cost more to send again.
 const BATCH_QUERIES: u64 = (1 << 20) / MAX_ANSWER_BYTES as u64;
 pub const BATCH_BYTES: u64 = 256 << 10;
 /// A batch should be answered well within its deadline, by a busy server too.
 pub const BATCH_NANOS: u64 = 50_000_000;
+/// Each may have to be computed.
+const BATCH_RULES: u64 = 8;
 /// A bound that replies seldom come near.
 pub const BATCH_REPLY_BYTES: u64 = 4 << 20;
 
@@ -31,6 +34,7 @@ pub struct Row {
     pub size: Size,
     /// Roughly what its census costs.
     nanos: u64,
+    rules: HashSet<String>,
 }
 
 impl Row {
@@ -40,6 +44,12 @@ impl Row {
             query.parts(),
             wants.winning_moves.map(|_| query.census_bound()),
         );
+        let rules = query
+            .games()
+            .iter()
+            .flat_map(Game::rule_texts)
+            .cloned()
+            .collect();
         let message = query.into_message();
         let len = message.encoded_len();
         let census = wants.row_cost(len, || bound.unwrap_or_default());
@@ -47,6 +57,7 @@ impl Row {
             bytes: len_with_header(len) as u64,
             queries: 1,
             parts,
+            rules: 0,
             listed_bytes: census.reply,
         };
         Self {
@@ -54,6 +65,7 @@ impl Row {
             wrapped,
             size,
             nanos: census.nanos,
+            rules,
         }
     }
 }
@@ -68,7 +80,9 @@ pub fn pack(
     let mut left_over = None;
     stream::poll_fn(move |cx| {
         let (mut batch, mut size, mut nanos) = (Vec::new(), Size::EMPTY, 0u64);
-        while size.queries < BATCH_QUERIES
+        let mut rules = HashSet::new();
+        while size.rules < BATCH_RULES
+            && size.queries < BATCH_QUERIES
             && size.bytes < BATCH_BYTES
             && size.listed_bytes < BATCH_REPLY_BYTES
             && nanos < BATCH_NANOS
@@ -84,6 +98,12 @@ pub fn pack(
                 Poll::Pending => return Poll::Pending,
             };
             (size, nanos) = (size.plus(query.size), nanos.saturating_add(query.nanos));
+            for rule in &query.rules {
+                if !rules.contains(rule) {
+                    rules.insert(rule.clone());
+                }
+            }
+            size.rules = rules.len() as u64;
             match limits.check(size) {
                 Ok(()) => batch.push(query),
                 Err(refusal) if batch.is_empty() => {

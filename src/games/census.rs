@@ -36,6 +36,10 @@ impl Work {
         Self { limit, spent: 0 }
     }
 
+    pub fn limit(self) -> u64 {
+        self.limit
+    }
+
     /// Call it before the work is done.
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Refusal> {

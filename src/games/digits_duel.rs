@@ -1,7 +1,7 @@
 //! Digits Duel: of the numbers 2 to n + 1, a move removes some that share a divisor.
 
 use super::moves::{Action, Illegal};
-use super::{Bound, Census, Position, Refusal, Rules};
+use super::{Bound, Census, Position, Refusal, Rules, Work};
 use crate::nimber::{Field, Word};
 use crate::table::Sections;
 
@@ -14,12 +14,16 @@ impl Rules for Duel {
     const LABEL: &'static str = "digits_duel";
     const MOVE_NANOS: u64 = 50;
 
-    fn validate(_: &Field, &n: &u64) -> Result<Self, Refusal> {
+    fn validate(_: &Field, _: Work, &n: &u64) -> Result<Self, Refusal> {
         Ok(Self(n))
     }
 
     fn parts(_: &u64) -> u64 {
         0
+    }
+
+    fn rule_texts(_: &u64) -> &[String] {
+        &[]
     }
 
     fn census_bound(_: &u64) -> Bound {

@@ -1,7 +1,7 @@
 //! The list of games, and the enums that are made from it.
 
 use super::moves::{Action, Illegal};
-use super::{Bound, Census, Position, Refusal, Rules};
+use super::{Bound, Census, Position, Refusal, Rules, Work};
 use crate::nimber::Field;
 
 /// Hands the list of games to another macro. Each has the name of its arm in the proto's `Game`.
@@ -14,6 +14,8 @@ macro_rules! with_games {
             DigitsDuel(u64) by crate::games::digits_duel::Duel,
             /// A Nim heap of this many tokens.
             NimHeap(u64) by crate::games::nim::Nim,
+            /// A heap under any rule.
+            Heap(crate::Heap) by crate::Heap,
         }
     };
 }
@@ -65,15 +67,24 @@ macro_rules! enums {
             pub(crate) fn validate<'a>(
                 &'a self,
                 field: &Field<'a>,
+                work: Work,
             ) -> Result<AnyPosition<'a>, Refusal> {
                 match self {
-                    $(Self::$name(it) => <$rules>::validate(field, it).map(AnyPosition::$name),)*
+                    $(Self::$name(it) => {
+                        <$rules>::validate(field, work, it).map(AnyPosition::$name)
+                    })*
                 }
             }
 
             pub(crate) fn parts(&self) -> u64 {
                 match self {
                     $(Self::$name(it) => <$rules>::parts(it),)*
+                }
+            }
+
+            pub(crate) fn rule_texts(&self) -> &[String] {
+                match self {
+                    $(Self::$name(it) => <$rules>::rule_texts(it),)*
                 }
             }
 

@@ -2,15 +2,18 @@
 
 mod census;
 pub(crate) mod digits_duel;
+pub(crate) mod heap;
 mod list;
 mod moves;
 pub(crate) mod nim;
 pub(crate) mod rectoggle;
 mod refusal;
 mod rules;
+pub(crate) mod sequences;
 mod sum;
 
 pub(crate) use census::{Bound, Census, LISTING_STEPS, Work};
+pub use heap::Heap;
 pub use list::Game;
 pub(crate) use list::GameKind;
 #[cfg(feature = "client")]

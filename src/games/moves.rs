@@ -25,8 +25,11 @@ pub struct Move {
 pub enum Action {
     /// Rectoggle: flips every LED of a rectangle.
     Toggle(Rectangle),
-    /// Digits Duel and Nim: takes away this many numbers or tokens.
+    /// Digits Duel and heaps: takes away this many numbers or tokens.
     Remove(u64),
+    /// A heap: takes away the first number of tokens, and leaves a heap of the second and one of
+    /// the rest. Answers give the smaller of the two.
+    Split(u64, u64),
 }
 
 impl Move {
@@ -35,9 +38,14 @@ impl Move {
         Self::new(Action::Toggle(rectangle))
     }
 
-    /// A move in Digits Duel or on a Nim heap.
+    /// A move in Digits Duel or on a heap, which leaves at most one heap.
     pub fn remove(count: u64) -> Self {
         Self::new(Action::Remove(count))
+    }
+
+    /// A move on a heap that leaves two: one of `part` tokens, and one of the rest.
+    pub fn split(remove: u64, part: u64) -> Self {
+        Self::new(Action::Split(remove, part))
     }
 
     /// The same move, made in the game of a sum that has this index.
@@ -59,7 +67,7 @@ impl Action {
             (Self::Remove(0), _) => Err(Illegal::RemovesNothing),
             (Self::Remove(_), 0) => Err(Illegal::NothingLeft),
             (Self::Remove(count), _) => Ok(count),
-            (Self::Toggle(_), _) => Err(self.is_not(game, "a removal")),
+            (Self::Toggle(_) | Self::Split(..), _) => Err(self.is_not(game, "a removal")),
         }
     }
 
@@ -68,6 +76,7 @@ impl Action {
         let found = match self {
             Self::Toggle(_) => "a toggle",
             Self::Remove(_) => "a removal",
+            Self::Split(..) => "a split",
         };
         Illegal::WrongKind(game, expected, found)
     }
@@ -79,6 +88,7 @@ impl fmt::Display for Action {
         match self {
             Self::Toggle(rectangle) => write!(f, "toggle {rectangle}"),
             Self::Remove(count) => write!(f, "remove {count}"),
+            Self::Split(count, part) => write!(f, "remove {count} and split off {part}"),
         }
     }
 }
@@ -112,6 +122,12 @@ pub enum Illegal {
     TooFewShare(u64, u64),
     #[error("the heap holds only {1}, so {0} cannot be removed")]
     HeapTooSmall(u64, u64),
+    #[error("the rule does not allow removing {0} and leaving {1}")]
+    NotByRule(u64, &'static str),
+    #[error("a part is empty: part is {0}, and {1} tokens are left")]
+    EmptyPart(u64, u64),
+    #[error("the two parts must be unequal")]
+    EqualParts,
     #[error("a move {0} is {1}, not {2}")]
     WrongKind(&'static str, &'static str, &'static str),
     #[error("a move in a sum must say which game it is made in")]

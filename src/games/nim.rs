@@ -1,7 +1,7 @@
 //! A Nim heap: a move removes any number of tokens.
 
 use super::moves::{Action, Illegal};
-use super::{Bound, Census, Position, Refusal, Rules};
+use super::{Bound, Census, Position, Refusal, Rules, Work};
 use crate::nimber::Field;
 
 pub struct Nim(pub u64);
@@ -13,12 +13,16 @@ impl Rules for Nim {
     const LABEL: &'static str = "nim_heap";
     const MOVE_NANOS: u64 = 50;
 
-    fn validate(_: &Field, &tokens: &u64) -> Result<Self, Refusal> {
+    fn validate(_: &Field, _: Work, &tokens: &u64) -> Result<Self, Refusal> {
         Ok(Self(tokens))
     }
 
     fn parts(_: &u64) -> u64 {
         0
+    }
+
+    fn rule_texts(_: &u64) -> &[String] {
+        &[]
     }
 
     fn census_bound(_: &u64) -> Bound {

@@ -1,7 +1,7 @@
 //! What a game must provide.
 
 use super::moves::{Action, Illegal};
-use super::{Bound, Census, Refusal};
+use super::{Bound, Census, Refusal, Work};
 use crate::nimber::Field;
 
 /// What can be said of a game before it is validated.
@@ -17,11 +17,15 @@ pub trait Rules {
 
     fn validate<'a>(
         field: &Field<'a>,
+        work: Work,
         setup: &'a Self::Setup,
     ) -> Result<Self::Position<'a>, Refusal>;
 
     /// How many items it has that take little room on the wire and much in memory.
     fn parts(setup: &Self::Setup) -> u64;
+
+    /// The rules that it names, whose values may have to be computed.
+    fn rule_texts(setup: &Self::Setup) -> &[String];
 
     /// For planning. It must not take longer than reading the game does.
     fn census_bound(setup: &Self::Setup) -> Bound;

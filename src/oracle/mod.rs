@@ -176,7 +176,9 @@ impl Oracle {
 
     fn column<W: Word>(&self, columns: impl ColumnKind<W>) -> Result<Vec<W>, Refusal> {
         let mut out = vec![W::new(0); columns.len()];
-        columns.values(&self.field(), &mut out).map(|()| out)
+        columns
+            .values(&self.field(), Work::new(self.work_limit), &mut out)
+            .map(|()| out)
     }
 
     /// The chosen outputs for every query, or a refusal whose `index` names the first bad one.

@@ -1,4 +1,4 @@
-use crate::games::{Bound, Game, GameKind, Move, Rectoggle};
+use crate::games::{Bound, Game, GameKind, Heap, Move, Rectoggle};
 
 /// A question for an [`Oracle`](crate::Oracle): a position, or an operation on nimbers.
 ///
@@ -88,15 +88,16 @@ impl Query {
         }
     }
 
-    pub(crate) fn census_bound(&self) -> Bound {
+    pub(crate) fn games(&self) -> &[Game] {
         match &self.subject {
-            Subject::Game(game) => game.census_bound(),
-            Subject::Sum(games) => games
-                .iter()
-                .map(Game::census_bound)
-                .fold(Bound::default(), Bound::plus),
-            Subject::Nimber(..) => Bound::default(),
+            Subject::Game(game) => std::slice::from_ref(game),
+            Subject::Sum(games) => games,
+            Subject::Nimber(..) => &[],
         }
+    }
+
+    pub(crate) fn census_bound(&self) -> Bound {
+        (self.games().iter().map(Game::census_bound)).fold(Bound::default(), Bound::plus)
     }
 
     /// The games of a sum, and the parts of each game.
@@ -112,6 +113,12 @@ impl Query {
 impl From<Game> for Query {
     fn from(game: Game) -> Self {
         Self::new(Subject::Game(game))
+    }
+}
+
+impl From<Heap> for Query {
+    fn from(heap: Heap) -> Self {
+        Game::from(heap).into()
     }
 }
 

@@ -47,7 +47,9 @@ impl Rows<'_> {
 
     fn try_answer(&self, query: &Query) -> Result<Answer, Refusal> {
         let field = &self.field;
-        let term = |game| Game::validate(game, field).map(|position| Term::new(field, position));
+        let term = |game| {
+            Game::validate(game, field, self.work).map(|position| Term::new(field, position))
+        };
         match query.subject {
             Subject::Game(ref game) => self.evaluate(Sum::lone(&term(game)?), query),
             Subject::Sum(ref games) => {

@@ -18,6 +18,7 @@ pub(super) enum Cause {
     Read(io::Error),
     Damaged(Damage),
     WrongEntry(Section, usize),
+    WrongValue(String, u64),
     Write(io::Error),
     TooLarge(u64),
 }
@@ -47,6 +48,10 @@ impl fmt::Display for TableError {
             }
             Cause::Read(_) => write!(f, "cannot use the table {name}: it does not exist")?,
             Cause::Damaged(damage) => write!(f, "cannot use the table {name}: {damage}")?,
+            Cause::WrongValue(rule, size) => write!(
+                f,
+                "the table {name} is wrong at entry {size} of the rule {rule}"
+            )?,
             Cause::WrongEntry(section, at) => write!(
                 f,
                 "the table {name} is wrong at entry {at} of its `{}` section",

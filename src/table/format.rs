@@ -28,10 +28,11 @@ pub enum Section {
     FromPoly,
     Nibbles,
     Duel,
+    Rules,
 }
 
 impl Section {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Powers,
         Self::Log,
         Self::Exp,
@@ -39,11 +40,12 @@ impl Section {
         Self::FromPoly,
         Self::Nibbles,
         Self::Duel,
+        Self::Rules,
     ];
 
     /// Every released file has these. A section that is added later is optional, and its reader
     /// must do without it.
-    fn is_required(self) -> bool {
+    pub fn is_required(self) -> bool {
         self as usize <= Self::Duel as usize
     }
 
@@ -56,6 +58,7 @@ impl Section {
             Self::FromPoly => "frompoly",
             Self::Nibbles => "nibbles",
             Self::Duel => "duel",
+            Self::Rules => "rules",
         }
     }
 
@@ -65,15 +68,16 @@ impl Section {
         id
     }
 
-    /// The size in bytes, in a table that ends at `max_n`.
-    fn len(self, max_n: u64) -> u64 {
-        match self {
+    /// The size in bytes, in a table that ends at `max_n`. An optional section checks its own.
+    fn len(self, max_n: u64) -> Option<u64> {
+        Some(match self {
             Self::Powers => 64 * 64 * 8,
             Self::Log | Self::Exp => 65536 * 2,
             Self::ToPoly | Self::FromPoly => 8 * 256 * 8,
             Self::Nibbles => 5 * 16,
             Self::Duel => max_n + 1,
-        }
+            Self::Rules => return None,
+        })
     }
 }
 
@@ -184,7 +188,10 @@ fn locate(
     if !start.is_multiple_of(ALIGN) {
         return Err("is not aligned");
     }
-    if len != section.len(len.saturating_sub(1)) {
+    if section
+        .len(len.saturating_sub(1))
+        .is_some_and(|right| len != right)
+    {
         return Err("has the wrong size");
     }
     Ok(start as usize..end as usize)
@@ -194,18 +201,26 @@ fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     std::array::from_fn(|i| bytes[at + i])
 }
 
-/// Writes a file whose sections `fill` provides, and returns its checksum.
+/// Writes a file whose required sections `fill` provides, and returns its checksum.
 pub fn write(
     out: impl Write,
     max_n: u64,
+    optional: &[(Section, &[u8])],
     mut fill: impl FnMut(Section, &mut dyn Write) -> io::Result<()>,
 ) -> io::Result<u32> {
-    let mut end = (HEADER_LEN + Section::ALL.len() * ENTRY_LEN) as u64;
-    let placed = Section::ALL.map(|section| {
+    let required = Section::ALL
+        .into_iter()
+        .filter_map(|it| Some((it, it.len(max_n)?)));
+    let lens: Vec<_> = required
+        .chain(optional.iter().map(|(it, bytes)| (*it, bytes.len() as u64)))
+        .collect();
+    let mut end = (HEADER_LEN + lens.len() * ENTRY_LEN) as u64;
+    let place = |(section, len)| {
         let start = end.next_multiple_of(ALIGN);
-        end = start + section.len(max_n);
+        end = start + len;
         (section, start..end)
-    });
+    };
+    let placed: Vec<_> = lens.into_iter().map(place).collect();
 
     let mut out = Summing {
         out,
@@ -223,7 +238,10 @@ pub fn write(
     }
     for (section, range) in placed {
         io::copy(&mut io::repeat(0).take(range.start - out.len), &mut out)?;
-        fill(section, &mut out)?;
+        match optional.iter().find(|(known, _)| *known == section) {
+            Some((_, bytes)) => out.write_all(bytes)?,
+            None => fill(section, &mut out)?,
+        }
         assert_eq!(out.len, range.end, "{section:?} has the wrong size");
     }
     let checksum = out.crc.finalize();

@@ -19,10 +19,15 @@ const PRIMITIVE_4: u64 = 4;
 
 /// Writes the table that ends at `max_n`, which is at most [`LARGEST_MAX_N`], and returns its
 /// checksum. `progress` hears how many Digits Duel values are done.
-pub fn write(out: impl Write, max_n: u64, mut progress: impl FnMut(u64)) -> io::Result<u32> {
+pub fn write(
+    out: impl Write,
+    max_n: u64,
+    optional: &[(Section, &[u8])],
+    mut progress: impl FnMut(u64),
+) -> io::Result<u32> {
     let exp = exponentials();
     let from_poly: Vec<u64> = powers_of(ROOT, 64).take(64).collect();
-    format::write(out, max_n, |section, out| match section {
+    format::write(out, max_n, optional, |section, out| match section {
         Section::Powers => {
             let products = (0..64 * 64).map(|at| product(1 << (at / 64), 1 << (at % 64), 64));
             put(out, products.map(u64::to_le_bytes))
@@ -33,6 +38,7 @@ pub fn write(out: impl Write, max_n: u64, mut progress: impl FnMut(u64)) -> io::
         Section::FromPoly => put(out, by_bytes(&from_poly)),
         Section::Nibbles => put(out, nibbles().into_iter()),
         Section::Duel => duel(out, max_n, &mut progress),
+        Section::Rules => unreachable!("it is optional"),
     })
 }
 

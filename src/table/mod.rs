@@ -4,11 +4,13 @@ mod error;
 pub(crate) mod format;
 mod generate;
 mod mapping;
+pub(crate) mod rules;
 mod sections;
 mod store;
 #[cfg(all(unix, feature = "cli"))]
 pub(crate) mod truncation;
 mod verify;
+mod verify_rules;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -16,8 +18,10 @@ use std::sync::{Arc, LazyLock};
 
 use error::Cause;
 pub use error::TableError;
-use format::Layout;
+use format::{Damage, Layout, Section};
 use mapping::Mapping;
+use rules::catalog::Index;
+use rules::{Rule, Sequence};
 pub(crate) use sections::Sections;
 
 static EMBEDDED: LazyLock<Table> = LazyLock::new(|| {
@@ -26,8 +30,8 @@ static EMBEDDED: LazyLock<Table> = LazyLock::new(|| {
 
 /// Precomputed Digits Duel values and nim-multiplication data, read in place.
 ///
-/// Clones share one mapping. Every table gives the same answers: a larger one only answers more
-/// duels by look-up.
+/// Clones share one mapping. No two tables disagree: a larger one answers more duels by look-up,
+/// and may reach larger heaps.
 ///
 /// ```
 /// use grundy::Table;
@@ -47,6 +51,7 @@ pub struct Table(Arc<Inner>);
 struct Inner {
     mapping: Mapping,
     layout: Layout,
+    rules: Index,
     path: Option<PathBuf>,
 }
 
@@ -72,11 +77,18 @@ impl Table {
     }
 
     fn new(mapping: Mapping, path: Option<&Path>) -> Result<Self, TableError> {
-        let layout = Layout::parse(mapping.bytes())
-            .map_err(|damage| TableError::new(path, Cause::Damaged(damage)))?;
+        let damaged = |damage| TableError::new(path, Cause::Damaged(damage));
+        let (layout, section) = (
+            Layout::parse(mapping.bytes()).map_err(damaged)?,
+            Section::Rules,
+        );
+        let problem = "has a record that is not sound";
+        let rules = Index::parse(&mapping.bytes()[layout.range(section)])
+            .ok_or_else(|| damaged(Damage::Section { section, problem }))?;
         Ok(Self(Arc::new(Inner {
             mapping,
             layout,
+            rules,
             path: path.map(Path::to_owned),
         })))
     }
@@ -90,22 +102,39 @@ impl Table {
         max_n: u64,
         progress: impl FnMut(u64),
     ) -> Result<(), TableError> {
-        let path = path.as_ref();
+        Self::generate_with(path.as_ref(), max_n, &[], progress)
+    }
+
+    pub(crate) fn generate_with(
+        path: &Path,
+        max_n: u64,
+        optional: &[(Section, &[u8])],
+        progress: impl FnMut(u64),
+    ) -> Result<(), TableError> {
         if max_n > generate::LARGEST_MAX_N {
             return Err(TableError::new(Some(path), Cause::TooLarge(max_n)));
         }
-        match store::replace(path, |file| generate::write(file, max_n, progress)) {
+        match store::replace(path, |file| {
+            generate::write(file, max_n, optional, progress)
+        }) {
             Ok(_checksum) => Ok(()),
             Err(error) => Err(TableError::new(Some(path), Cause::Write(error))),
         }
     }
 
-    /// Recomputes every entry, by other methods than the generator's.
+    /// Recomputes every entry, by other methods than the generator's. The values of a rule are
+    /// sampled where the plain definition would take more than a few seconds.
     ///
     /// `progress` is called now and then with the number of Digits Duel values done.
     pub fn verify(&self, progress: impl FnMut(u64)) -> Result<(), TableError> {
-        verify::verify(&self.sections(), progress)
-            .map_err(|(section, at)| TableError::new(self.path(), Cause::WrongEntry(section, at)))
+        verify::verify(&self.sections(), progress).map_err(|(section, at)| {
+            TableError::new(self.path(), Cause::WrongEntry(section, at))
+        })?;
+        self.rules().try_for_each(|(rule, sequence)| {
+            let wrong =
+                |size| TableError::new(self.path(), Cause::WrongValue(rule.to_string(), size));
+            verify_rules::first_wrong(rule, &sequence).map_or(Ok(()), |size| Err(wrong(size)))
+        })
     }
 
     /// The file, or `None` for the embedded table.
@@ -134,8 +163,18 @@ impl Table {
         path.map_or_else(|| "embedded".to_owned(), |p| p.display().to_string())
     }
 
+    /// The rules that it has values for.
+    pub(crate) fn rules(&self) -> impl Iterator<Item = (&Rule, Sequence<&[u8]>)> {
+        let rules = self.0.rules.entries.iter();
+        rules.filter_map(|(rule, _)| Some((rule, self.sections().sequence(rule)?)))
+    }
+
+    pub(crate) fn section(&self, section: Section) -> &[u8] {
+        &self.0.mapping.bytes()[self.0.layout.range(section)]
+    }
+
     pub(crate) fn sections(&self) -> Sections<'_> {
-        Sections::new(self.0.mapping.bytes(), &self.0.layout)
+        Sections::new(self.0.mapping.bytes(), &self.0.layout, &self.0.rules)
     }
 
     pub(crate) fn embedded_sections() -> Sections<'static> {

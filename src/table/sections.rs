@@ -4,6 +4,8 @@
 //! make an answer wrong but cannot send a read out of bounds.
 
 use super::format::{Layout, Section};
+use super::rules::catalog::Index;
+use super::rules::{Rule, Sequence};
 
 #[derive(Clone, Copy)]
 pub struct Sections<'a> {
@@ -14,10 +16,11 @@ pub struct Sections<'a> {
     pub from_poly: LinearMap<'a>,
     pub nibbles: &'a [[u8; 16]; 5],
     pub duel: &'a [u8],
+    rules: (&'a [u8], &'a Index),
 }
 
 impl<'a> Sections<'a> {
-    pub(super) fn new(file: &'a [u8], layout: &Layout) -> Self {
+    pub(super) fn new(file: &'a [u8], layout: &Layout, rules: &'a Index) -> Self {
         let bytes = |section| &file[layout.range(section)];
         Self {
             powers: bytemuck::from_bytes(bytes(Section::Powers)),
@@ -27,7 +30,12 @@ impl<'a> Sections<'a> {
             from_poly: LinearMap(bytemuck::from_bytes(bytes(Section::FromPoly))),
             nibbles: bytemuck::from_bytes(bytes(Section::Nibbles)),
             duel: bytes(Section::Duel),
+            rules: (bytes(Section::Rules), rules),
         }
+    }
+
+    pub fn sequence(&self, rule: &Rule) -> Option<Sequence<&'a [u8]>> {
+        self.rules.1.get(self.rules.0, rule)
     }
 
     /// The nim product of 2^i and 2^j.

@@ -5,7 +5,7 @@ use prost::bytes::Bytes;
 
 use super::no_kind;
 use super::proto::{self as pb, evaluate_columns_request::Kind};
-use crate::oracle::columns::{Duels, Grids, Products, Queries, Slice};
+use crate::oracle::columns::{Duels, Grids, Heaps, Products, Queries, Slice};
 use crate::{Columns, GridShape, RectoggleColumns, Refusal, Word};
 
 impl<'a, W: Word> Columns<'a, W> {
@@ -37,11 +37,14 @@ impl<'a, W: Word> Columns<'a, W> {
                 each("max_rows", &boards.max_rows)?,
                 each("max_cols", &boards.max_cols)?,
             )?),
+            Some(Kind::Heap(heaps)) => {
+                Queries::Heaps(Heaps::new(&heaps.rule, each("sizes", &heaps.sizes)?)?)
+            }
             Some(Kind::Grid(grid)) => Queries::Grids(grids(grid, count)?),
             None => {
                 return Err(no_kind(
                     "batch",
-                    "rectoggle, grid, digits_duel or nim_product",
+                    "rectoggle, grid, digits_duel, heap or nim_product",
                 ));
             }
         });
@@ -71,6 +74,10 @@ impl<'a, W: Word> Columns<'a, W> {
                 led_cols: column(boards.led_cols),
                 max_rows: column(boards.max_rows),
                 max_cols: column(boards.max_cols),
+            }),
+            Queries::Heaps(Heaps { rule, sizes }) => Kind::Heap(pb::HeapColumns {
+                rule: rule.to_owned(),
+                sizes: column(sizes),
             }),
             Queries::Grids(Grids { shape, bits, .. }) => {
                 let ((rows, cols), (max_rows, max_cols)) = (shape.sides(), shape.limits());

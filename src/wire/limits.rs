@@ -6,6 +6,7 @@ pub struct Limits {
     pub request_bytes: u64,
     pub batch_queries: u64,
     pub batch_parts: u64,
+    pub batch_rules: u64,
     /// Holds only for requests whose replies can be many times their own size.
     pub reply_bytes: u64,
 }
@@ -15,6 +16,7 @@ impl Limits {
         request_bytes: 16 << 20,
         batch_queries: 250_000,
         batch_parts: 250_000,
+        batch_rules: 256,
         reply_bytes: 256 << 20,
     };
 
@@ -43,10 +45,12 @@ impl Limits {
             queries,
             parts,
             listed_bytes,
+            rules,
         } = size;
         let sizes = [
             (bytes, self.request_bytes, "bytes", "request-bytes"),
             (queries, self.batch_queries, "queries", "batch-queries"),
+            (rules, self.batch_rules, "different rules", "batch-rules"),
             (
                 parts,
                 self.batch_parts,
@@ -72,6 +76,8 @@ pub struct Size {
     pub parts: u64,
     /// At most what listed moves add to the reply.
     pub listed_bytes: u64,
+    /// Different texts of rules, each of which may take the whole work limit to compute.
+    pub rules: u64,
 }
 
 impl Size {
@@ -79,6 +85,7 @@ impl Size {
     pub const EMPTY: Self = Self {
         bytes: 8,
         listed_bytes: 0,
+        rules: 0,
         queries: 0,
         parts: 0,
     };
@@ -88,6 +95,7 @@ impl Size {
             bytes: self.bytes + other.bytes,
             queries: self.queries + other.queries,
             parts: self.parts + other.parts,
+            rules: self.rules + other.rules,
             listed_bytes: self.listed_bytes.saturating_add(other.listed_bytes),
         }
     }

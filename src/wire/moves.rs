@@ -29,6 +29,7 @@ impl Move {
         let kind = Some(match self.action {
             Action::Toggle(toggle) => pb::r#move::Kind::Toggle(toggle.into_message()),
             Action::Remove(count) => pb::r#move::Kind::Remove(count),
+            Action::Split(remove, part) => pb::r#move::Kind::Split(pb::Split { remove, part }),
         });
         let game = self.game;
         pb::Move { kind, game }
@@ -36,9 +37,10 @@ impl Move {
 
     /// Fails with the name of what is missing.
     pub(crate) fn from_message(message: pb::Move) -> Result<Self, &'static str> {
-        let action = match message.kind.ok_or("toggle or remove")? {
+        let action = match message.kind.ok_or("toggle or remove, or other kind")? {
             pb::r#move::Kind::Toggle(toggle) => Action::Toggle(Rectangle::from_message(toggle)?),
             pb::r#move::Kind::Remove(count) => Action::Remove(count),
+            pb::r#move::Kind::Split(split) => Action::Split(split.remove, split.part),
         };
         let game = message.game;
         Ok(Self { action, game })

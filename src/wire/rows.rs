@@ -73,7 +73,7 @@ pub fn for_each_query(
 }
 
 /// Something that an encoded query holds.
-pub enum Item {
+pub enum Item<'a> {
     Game {
         kind: GameKind,
         parts: u64,
@@ -81,14 +81,15 @@ pub enum Item {
     /// A place in a sum.
     Term,
     Operation,
+    Rule(&'a [u8]),
 }
 
-impl Item {
+impl Item<'_> {
     pub fn parts(&self) -> u64 {
         match *self {
             Self::Game { parts, .. } => parts,
             Self::Term => 1,
-            Self::Operation => 0,
+            Self::Operation | Self::Rule(_) => 0,
         }
     }
 }
@@ -121,6 +122,17 @@ fn survey_game(game: &[u8], visit: &mut impl FnMut(Item)) -> Result<(), Malforme
 
 #[inline]
 fn survey_arm(kind: GameKind, arm: &[u8], visit: &mut impl FnMut(Item)) -> Result<(), Malformed> {
+    if let Some(number) = kind.rule_field() {
+        fields::for_each(arm, |field| {
+            field
+                .nested
+                .filter(|_| field.number == number)
+                .map(Item::Rule)
+                .into_iter()
+                .for_each(&mut *visit);
+            Ok(())
+        })?;
+    }
     (kind.count_parts(arm)).map(|parts| visit(Item::Game { kind, parts }))
 }
 

@@ -6,6 +6,7 @@ mod support;
 
 mod eval;
 mod habits;
+mod heaps;
 mod play;
 mod sample;
 mod solve;

@@ -6,6 +6,7 @@ mod support;
 mod columns;
 mod digits_duel;
 mod every_game;
+mod heaps;
 mod labels;
 mod nimbers;
 mod rectoggle;

@@ -29,7 +29,8 @@ fn tables_of_any_size_verify_and_give_the_same_answers() {
 /// Pins the bytes of format version 1. Files with these bytes must open in every later release.
 #[test]
 fn the_bytes_of_version_1_do_not_change() {
-    assert_eq!(Table::embedded().checksum(), "3f79e320");
+    let table = open(&TableFile::generate(Table::DEFAULT_MAX_N)).unwrap();
+    assert_eq!(table.checksum(), "3f79e320");
 }
 
 #[test]

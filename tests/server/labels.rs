@@ -107,6 +107,12 @@ async fn the_client_labels_as_the_oracle_does_whatever_the_servers_limits() {
             assert_as_in_process(&client, grids::listed(&lists).into(), outputs).await;
             assert_as_in_process(&client, grids::listed(&bad).into(), outputs).await;
             assert_as_in_process(&client, Columns::digits_duels(&n), outputs).await;
+            assert_as_in_process(
+                &client,
+                Columns::heaps("0.137", &lists[1][..9000]).unwrap(),
+                outputs,
+            )
+            .await;
             assert_as_in_process(&client, Columns::digits_duels(&n[..0]), outputs).await;
             assert_as_in_process(
                 &client,

@@ -111,3 +111,24 @@ impl Grid {
         1 << (row * self.cols + col)
     }
 }
+
+/// The values of an octal game, whose digits start with the one before the point.
+pub fn octal_values(digits: &[u8], len: usize) -> Vec<u64> {
+    let mut values: Vec<u64> = Vec::new();
+    for n in 0..len {
+        let mut is_option = [false; 4096];
+        for (rest, digit) in (0..=n).rev().zip(digits) {
+            is_option[0] |= rest == 0 && digit & 1 != 0;
+            if rest > 0 && digit & 2 != 0 {
+                is_option[values[rest] as usize] = true;
+            }
+            if digit & 4 != 0 {
+                (1..=rest / 2).for_each(|part| {
+                    is_option[(values[part] ^ values[rest - part]) as usize] = true
+                });
+            }
+        }
+        values.push(is_option.iter().position(|is| !is).unwrap() as u64);
+    }
+    values
+}

@@ -108,3 +108,47 @@ impl Board {
         }
     }
 }
+
+/// A heap under an octal code, or under "grundy".
+#[derive(Debug)]
+pub struct Heap(pub &'static str, pub u64);
+
+impl Toy for Heap {
+    fn game(&self) -> Game {
+        grundy::Heap::new(self.0, self.1).into()
+    }
+
+    fn tries(&self) -> Vec<Move> {
+        let splits = |taken: u64| {
+            (0..=self.1.saturating_sub(taken) / 2).map(move |part| Move::split(taken, part))
+        };
+        (0..5).flat_map(splits).chain(removals(self.1)).collect()
+    }
+
+    fn after(&self, chosen: Move) -> Option<Toys> {
+        let (taken, mut left) = match chosen.action {
+            Action::Remove(taken @ 1..) => (taken, vec![self.1.checked_sub(taken)?]),
+            Action::Split(taken, part @ 1..) => (
+                taken,
+                vec![
+                    part,
+                    self.1.checked_sub(taken + part).filter(|&rest| rest > 0)?,
+                ],
+            ),
+            _ => return None,
+        };
+        left.retain(|&size| size > 0);
+        let is_legal = match self.0 {
+            "grundy" => taken == 0 && left[0] != left[1],
+            code => {
+                (code.replace('.', "").into_bytes().get(taken as usize)? - b'0') & (1 << left.len())
+                    != 0
+            }
+        };
+        is_legal.then(|| {
+            left.into_iter()
+                .flat_map(|size| toy(Self(self.0, size)))
+                .collect()
+        })
+    }
+}

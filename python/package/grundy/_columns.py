@@ -77,6 +77,13 @@ def duels(engine: _native.Engine, n: Integers) -> Columns:
     return Columns(engine, ("digits_duel", words(array)), array.shape)
 
 
+def heaps(engine: _native.Engine, rule: str, sizes: Integers) -> Columns:
+    if not isinstance(rule, str):
+        raise TypeError(f"rule is {rule!r} and must be a string")
+    array = integers("sizes", sizes)
+    return Columns(engine, (f"heap:{rule}", words(array)), array.shape, (2,))
+
+
 def products(engine: _native.Engine, a: Integers, b: Integers) -> Columns:
     first, second = integers("a", a), integers("b", b)
     require_shape("b", second, first.shape, "as a has")

@@ -100,6 +100,30 @@ class Methods(Samples, ABC):
         """Judges one move in each game. `moves` has the shape of `digits_duel_best_moves`."""
         return _columns.duels(self._engine, n).check_moves(moves)
 
+    def heap_values(self, rule: str, sizes: Integers) -> Unsigned:
+        """The Grundy value of each heap, under a rule such as "kayles" or "take:1,3,4"."""
+        return _columns.heaps(self._engine, rule, sizes).values()
+
+    def heap_winners(self, rule: str, sizes: Integers) -> NDArray[np.bool_]:
+        """For each game, whether the player to move wins."""
+        return _columns.heaps(self._engine, rule, sizes).winners()
+
+    def heap_best_moves(self, rule: str, sizes: Integers) -> Unsigned:
+        """For each game a winning move, or else one that changes least.
+
+        A move is how many tokens go, and the part that is split off or else 0.
+        A finished game has 0, 0.
+        """
+        return _columns.heaps(self._engine, rule, sizes).best_moves()
+
+    def heap_winning_moves(self, rule: str, sizes: Integers, *, max_moves: int | None = None) -> WinningMoves:
+        """Counts the winning moves of each game, and lists them: all, or at most `max_moves`."""
+        return _columns.heaps(self._engine, rule, sizes).winning_moves(max_moves)
+
+    def heap_check_moves(self, rule: str, sizes: Integers, moves: Integers) -> Checks:
+        """Judges one move in each game. `moves` has the shape of `heap_best_moves`."""
+        return _columns.heaps(self._engine, rule, sizes).check_moves(moves)
+
     def nim_product(self, a: Integers, b: Integers) -> Unsigned:
         """The nim product of each pair. `a` and `b` have one shape."""
         return _columns.products(self._engine, a, b).values()

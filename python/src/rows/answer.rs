@@ -65,6 +65,7 @@ fn chosen<'py>(py: Python<'py>, it: &Move) -> Dict<'py> {
             dict!(py, "toggle": dict!(py, "top": r.top, "left": r.left, "bottom": r.bottom, "right": r.right))
         }
         Action::Remove(count) => dict!(py, "remove": count),
+        Action::Split(count, part) => dict!(py, "split": dict!(py, "remove": count, "part": part)),
         other => return Err(unknown(other)),
     };
     if let Some(game) = it.game {

@@ -1,4 +1,4 @@
-use grundy::{Game, Move, Query, Rectangle, Rectoggle};
+use grundy::{Game, Heap, Move, Query, Rectangle, Rectoggle};
 use pyo3::PyResult;
 
 use super::value::Value;
@@ -34,12 +34,16 @@ fn list<T>(field: Option<Value>, read: impl Fn(&Value) -> PyResult<T>) -> PyResu
 }
 
 fn game(game: &Value) -> PyResult<Game> {
-    let [rectoggle, digits_duel, nim_heap] =
-        game.fields(["rectoggle", "digits_duel", "nim_heap"])?;
+    let [rectoggle, digits_duel, nim_heap, heap] =
+        game.fields(["rectoggle", "digits_duel", "nim_heap", "heap"])?;
     game.one_of([
         (rectoggle, board),
         (digits_duel, duel),
         (nim_heap, |it| it.number().map(Game::NimHeap)),
+        (heap, |it| {
+            let [rule, size] = it.fields(["rule", "size"])?;
+            Ok(Heap::new(it.required(rule, "rule")?.text()?, it.required(size, "size")?.number()?).into())
+        }),
     ])
 }
 
@@ -80,10 +84,11 @@ fn operation(it: &Value) -> PyResult<Query> {
 }
 
 fn chosen(it: &Value) -> PyResult<Move> {
-    let [toggle, remove, game] = it.fields(["toggle", "remove", "game"])?;
+    let [toggle, remove, split, game] = it.fields(["toggle", "remove", "split", "game"])?;
     let chosen = it.one_of([
         (toggle, |it| rectangle(it).map(Move::toggle)),
         (remove, |it| it.number().map(Move::remove)),
+        (split, |it| it.numbers(["remove", "part"]).map(|[remove, part]| Move::split(remove, part))),
     ])?;
     let Some(game) = game else {
         return Ok(chosen);

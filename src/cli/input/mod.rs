@@ -73,6 +73,21 @@ impl Text {
         }
     }
 
+    /// All that is left, which may be so many bytes.
+    pub fn rest(&mut self, most: usize) -> Result<String, Failure> {
+        let mut bytes = Vec::new();
+        while self.peek()?.is_some() {
+            bytes.extend_from_slice(self.unread());
+            self.at = self.end;
+            if bytes.len() > most {
+                return Err(
+                    self.error(format!("the file is longer than the limit of {most} bytes"))
+                );
+            }
+        }
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
     #[cold]
     fn error(&self, cause: impl Display) -> Failure {
         error_at(&self.name, self.line, cause)

@@ -1,5 +1,5 @@
 use crate::cli::draw::Screen;
-use crate::{Action, Game, Move, Rectangle, Rectoggle};
+use crate::{Action, Heap, Move, Query, Rectangle, Rectoggle};
 
 /// A position as a player sees it.
 #[derive(Clone)]
@@ -11,6 +11,10 @@ pub enum Arena {
         seed: u64,
     },
     Duel(u64),
+    Heaps {
+        rule: String,
+        sizes: Vec<u64>,
+    },
 }
 
 impl Arena {
@@ -21,6 +25,9 @@ impl Arena {
                  bottom right LED is lit (#). Whoever turns off the last LED wins.\n",
                 board.max_rows, board.max_cols
             ),
+            Self::Heaps { rule, .. } => {
+                format!("Heaps under the rule {rule:?}. Whoever cannot move loses.\n")
+            }
             Self::Duel(_) => {
                 "Digits Duel. Remove some numbers that share a divisor above 1; the rest \
                  are\nrenumbered from 2. Whoever removes the last number wins.\n"
@@ -32,6 +39,9 @@ impl Arena {
     pub fn usage(&self) -> String {
         let syntax = match self {
             Self::Board { .. } => "TOP LEFT BOTTOM RIGHT, or ROW COLUMN",
+            Self::Heaps { .. } => {
+                "HEAP COUNT to remove tokens, or HEAP COUNT PART to split the rest too.\nWith one heap, COUNT alone will do"
+            }
             Self::Duel(_) => "how many numbers to remove",
         };
         format!("Type {syntax}; or hint, undo, help, quit.\n")
@@ -43,6 +53,15 @@ impl Arena {
             .filter(|word| !word.is_empty())
             .map(|word| word.parse().ok());
         match (self, &*numbers.collect::<Option<Vec<u64>>>()?) {
+            (Self::Heaps { sizes, .. }, &[count]) if sizes.len() == 1 => {
+                Some(Move::remove(count).in_game(0))
+            }
+            (Self::Heaps { .. }, &[heap, count]) => {
+                Some(Move::remove(count).in_game(heap.try_into().ok()?))
+            }
+            (Self::Heaps { .. }, &[heap, count, part]) => {
+                Some(Move::split(count, part).in_game(heap.try_into().ok()?))
+            }
             (Self::Duel(_), &[count]) => Some(Move::remove(count)),
             (Self::Board { .. }, &[top @ bottom, left @ right] | &[top, left, bottom, right]) => {
                 Some(Move::toggle(Rectangle::new(top, left, bottom, right)))
@@ -51,10 +70,13 @@ impl Arena {
         }
     }
 
-    pub fn game(&self) -> Game {
+    pub fn query(&self) -> Query {
         match self {
             Self::Board { board, .. } => board.clone().into(),
-            Self::Duel(n) => Game::DigitsDuel(*n),
+            Self::Duel(n) => Query::digits_duel(*n),
+            Self::Heaps { rule, sizes } => {
+                Query::sum(sizes.iter().map(|&size| Heap::new(rule, size).into()))
+            }
         }
     }
 
@@ -63,12 +85,25 @@ impl Arena {
         match (self, chosen.action) {
             (Self::Board { board, .. }, Action::Toggle(rectangle)) => board.toggled.push(rectangle),
             (Self::Duel(n), Action::Remove(count)) => *n = n.saturating_sub(count),
+            (Self::Heaps { sizes, .. }, action) => {
+                let at = chosen.game.unwrap_or(0) as usize;
+                let (count, part) = match action {
+                    Action::Split(count, part) => (count, part),
+                    Action::Remove(count) => (count, 0),
+                    _ => return,
+                };
+                let left = [part, sizes[at].saturating_sub(count + part)];
+                sizes.splice(at..=at, left.into_iter().filter(|&size| size > 0));
+            }
             _ => {}
         }
     }
 
     pub fn describe(&self, chosen: Move) -> String {
-        self.game().words(chosen.action)
+        let words = self.query().games()[chosen.game.unwrap_or(0) as usize].words(chosen.action);
+        chosen
+            .game
+            .map_or(words.clone(), |heap| format!("in heap {heap}, {words}"))
     }
 
     pub fn draw(&self, screen: &Screen, marked: Option<Move>) -> String {
@@ -76,6 +111,23 @@ impl Arena {
             Self::Board {
                 ref board, last, ..
             } => screen.board(board, Some(last), marked),
+            Self::Heaps { ref sizes, .. } if sizes.is_empty() => "  No token is left.\n".to_owned(),
+            Self::Heaps { ref sizes, .. } => {
+                let tokens = |size| {
+                    if size <= 50 {
+                        "o".repeat(size as usize)
+                    } else {
+                        String::new()
+                    }
+                };
+                let line = |(heap, &size)| {
+                    format!("  heap {heap}: {size:>3} {}", tokens(size))
+                        .trim_end()
+                        .to_owned()
+                        + "\n"
+                };
+                sizes.iter().enumerate().map(line).collect()
+            }
             Self::Duel(0) => "  The table is empty.\n".to_owned(),
             Self::Duel(n @ ..=20) => {
                 let numbers: String = (2..=n + 1).map(|number| format!(" {number}")).collect();

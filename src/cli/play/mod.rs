@@ -28,6 +28,17 @@ pub enum Play {
         #[command(flatten)]
         common: Common,
     },
+    /// Take tokens from heaps, under any rule
+    #[command(after_help = "Example:\n  grundy play heap kayles 7 12")]
+    Heap {
+        /// take:SET, an octal code such as 0.77, or a name such as kayles
+        rule: String,
+        /// The size of each heap
+        #[arg(default_value = "20")]
+        sizes: Vec<u64>,
+        #[command(flatten)]
+        common: Common,
+    },
 }
 
 #[derive(Args)]
@@ -65,12 +76,22 @@ pub struct Common {
 
 impl Play {
     pub fn run(self) -> Result<(), Failure> {
-        let (Self::Rectoggle { common, .. } | Self::DigitsDuel { common, .. }) = &self;
+        let (Self::Rectoggle { common, .. }
+        | Self::DigitsDuel { common, .. }
+        | Self::Heap { common, .. }) = &self;
         let backend = common.backend.open()?;
         let arena = match &self {
             Self::Rectoggle { grid, .. } => grid.deal(),
             Self::DigitsDuel { n, .. } => Arena::Duel(*n),
+            Self::Heap { rule, sizes, .. } => Arena::Heaps {
+                rule: rule.clone(),
+                sizes: sizes.clone(),
+            },
         };
+        if let Err(refusal) = backend.answers(vec![arena.query()], Default::default())()?[0].value()
+        {
+            return Err(Failure::Usage(refusal.to_string()));
+        }
         Session::new(backend, arena).play(common.engine_first)
     }
 }

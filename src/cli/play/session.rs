@@ -4,7 +4,7 @@ use super::Arena;
 use crate::cli::backend::Backend;
 use crate::cli::draw::Screen;
 use crate::cli::{Failure, print};
-use crate::{Move, Query, Verdict};
+use crate::{Move, Verdict};
 
 const LINE_BYTES: u64 = 1000;
 
@@ -32,7 +32,7 @@ impl Session {
         self.show(None)?;
         let mut engines_turn = engine_first;
         loop {
-            let evaluation = self.backend.evaluate(self.arena.game().into())?;
+            let evaluation = self.backend.evaluate(self.arena.query())?;
             let Some(best) = evaluation.best_move else {
                 return print(if engines_turn {
                     "You win!\n"
@@ -61,9 +61,7 @@ impl Session {
         let Some(chosen) = self.arena.parse_move(line) else {
             return print(self.arena.usage()).map(|()| false);
         };
-        let evaluation = self
-            .backend
-            .evaluate(Query::from(self.arena.game()).checking(chosen))?;
+        let evaluation = self.backend.evaluate(self.arena.query().checking(chosen))?;
         if let Some(Verdict::Illegal(rule)) = evaluation.check {
             return print(format!("Illegal: {rule}.\n")).map(|()| false);
         }

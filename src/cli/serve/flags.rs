@@ -65,6 +65,11 @@ pub struct LimitFlags {
     #[arg(default_value_t = Limits::DEFAULT.batch_parts)]
     pub max_batch_parts: u64,
 
+    /// The most different rules in a row batch. Each may take --max-work to compute
+    #[arg(long, env = "GRUNDY_MAX_BATCH_RULES", value_name = "N")]
+    #[arg(default_value_t = Limits::DEFAULT.batch_rules, value_parser = count(1_000_000))]
+    pub max_batch_rules: u64,
+
     /// The most open connections
     #[arg(long, env = "GRUNDY_MAX_CONNECTIONS", value_name = "N")]
     #[arg(default_value_t = DEFAULT.max_connections, value_parser = count(1_000_000))]
@@ -185,6 +190,7 @@ impl Flags {
                 request_bytes: limits.max_request_bytes,
                 batch_queries: limits.max_batch_queries,
                 batch_parts: limits.max_batch_parts,
+                batch_rules: limits.max_batch_rules,
                 reply_bytes: (limits.memory_budget / 4).min(1 << 30),
             },
             max_connections: limits.max_connections,

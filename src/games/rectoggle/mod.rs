@@ -21,7 +21,7 @@ pub use rectangle::Rectangle;
 
 use self::census::Pairs;
 use super::moves::{Action, Illegal};
-use super::{Bound, Census, Game, Position, Refusal, Rules};
+use super::{Bound, Census, Game, Position, Refusal, Rules, Work};
 use crate::nimber::{Field, Word};
 
 /// A Rectoggle position. Rows and columns count from 0 at the top left.
@@ -85,13 +85,17 @@ impl Rules for Rectoggle {
     const LABEL: &'static str = "rectoggle";
     const MOVE_NANOS: u64 = 1500;
 
-    fn validate<'a>(field: &Field<'a>, it: &'a Self) -> Result<Board<'a, u64>, Refusal> {
+    fn validate<'a>(field: &Field<'a>, _: Work, it: &'a Self) -> Result<Board<'a, u64>, Refusal> {
         let limits = (it.max_rows, it.max_cols);
         Board::new(field.kernel, &it.led_rows, &it.led_cols, limits)?.with_toggled(&it.toggled)
     }
 
     fn parts(board: &Self) -> u64 {
         board.toggled.len() as u64
+    }
+
+    fn rule_texts(_: &Self) -> &[String] {
+        &[]
     }
 
     fn census_bound(it: &Self) -> Bound {

@@ -2,7 +2,7 @@ use super::form::{Form, MoveForm};
 use super::marker::Marker;
 use super::{ColumnKind, check_len, take};
 use crate::games::rectoggle::{self, Board};
-use crate::games::{GameKind, Position, Refusal};
+use crate::games::{GameKind, Position, Refusal, Work};
 use crate::nimber::{Field, Word};
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Wants};
@@ -100,7 +100,7 @@ impl<W: Word> ColumnKind<W> for RectoggleColumns<'_, W> {
         }
     }
 
-    fn values(&self, field: &Field, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, field: &Field, _: Work, out: &mut [W]) -> Result<(), Refusal> {
         for (board, out) in self.boards(field).zip(out) {
             *out = W::new(board?.value(field));
         }

@@ -2,7 +2,7 @@ use super::form::{Form, MoveForm};
 use super::marker::Marker;
 use super::{ColumnKind, take};
 use crate::games::digits_duel::{self, Duel};
-use crate::games::{Bound, GameKind, Refusal};
+use crate::games::{Bound, GameKind, Refusal, Work};
 use crate::nimber::{Field, Word};
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Wants};
@@ -43,7 +43,7 @@ impl<W: Word> ColumnKind<W> for Duels<'_, W> {
         Self(take(&mut self.0, count))
     }
 
-    fn values(&self, field: &Field, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, field: &Field, _: Work, out: &mut [W]) -> Result<(), Refusal> {
         digits_duel::values(field, self.0, out);
         Ok(())
     }

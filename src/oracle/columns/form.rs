@@ -15,6 +15,8 @@ pub struct Form {
 pub enum MoveForm {
     Rectangle,
     Removal,
+    /// What is removed, and the part that is split off, or 0.
+    Split,
 }
 
 impl Form {
@@ -41,6 +43,7 @@ impl MoveForm {
         match self {
             Self::Rectangle => &[1, 1, 0, 0],
             Self::Removal => &[0],
+            Self::Split => &[0, 0],
         }
     }
 
@@ -52,7 +55,8 @@ impl MoveForm {
             Self::Rectangle => {
                 Action::Toggle(Rectangle::new(number(0), number(1), number(2), number(3)))
             }
-            Self::Removal => Action::Remove(number(0)),
+            Self::Split if number(1) > 0 => Action::Split(number(0), number(1)),
+            Self::Removal | Self::Split => Action::Remove(number(0)),
         }
     }
 
@@ -70,7 +74,8 @@ impl MoveForm {
             Action::Toggle(r) => [r.top, r.left, r.bottom, r.right]
                 .into_iter()
                 .for_each(|side| out.push(side)),
-            Action::Remove(count) => out.push(count),
+            Action::Split(count, part) => out.extend(&[count, part]),
+            Action::Remove(count) => out.extend(&[count, 0][..self.none().len()]),
         }
     }
 }

@@ -5,7 +5,7 @@ use super::marker::Marker;
 use super::numbers::width_for;
 use super::{ColumnKind, take};
 use crate::games::rectoggle::grid::{Bitmap, Grid};
-use crate::games::{Bound, GameKind, GridShape, LISTING_STEPS, Refusal, Sum, Term};
+use crate::games::{Bound, GameKind, GridShape, LISTING_STEPS, Refusal, Sum, Term, Work};
 use crate::nimber::{Field, Word};
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Wants};
@@ -93,7 +93,7 @@ impl<W: Word> ColumnKind<W> for Grids<'_, W> {
         Self { bits, ..*self }
     }
 
-    fn values(&self, _: &Field, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, _: &Field, _: Work, out: &mut [W]) -> Result<(), Refusal> {
         Grid::of(self.shape).values(self.bits, out);
         Ok(())
     }

@@ -1,7 +1,7 @@
 use super::form::Form;
 use super::marker::Marker;
 use super::{Labels, Outputs};
-use crate::games::Refusal;
+use crate::games::{Refusal, Work};
 use crate::nimber::{Field, Word};
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Wants};
@@ -26,11 +26,16 @@ pub trait ColumnKind<W: Word>: Copy {
         0
     }
 
+    /// The rules whose values may have to be computed.
+    fn rule_texts(&self) -> impl Iterator<Item = &str> {
+        std::iter::empty()
+    }
+
     /// Takes the first `count` queries off.
     fn split_off(&mut self, count: usize) -> Self;
 
     /// Fills `out`, which has an entry for each query.
-    fn values(&self, field: &Field, out: &mut [W]) -> Result<(), Refusal>;
+    fn values(&self, field: &Field, work: Work, out: &mut [W]) -> Result<(), Refusal>;
 
     /// Writes the labels when they include moves.
     fn play(&self, marker: &mut Marker) -> Result<(), Refusal>;
@@ -39,6 +44,7 @@ pub trait ColumnKind<W: Word>: Copy {
     fn evaluate(
         mut self,
         field: &Field,
+        work: Work,
         outputs: Outputs,
         out: &mut Labels,
     ) -> Result<(), Refusal> {
@@ -49,7 +55,9 @@ pub trait ColumnKind<W: Word>: Copy {
         while self.len() > 0 {
             let values = &mut block[..self.len().min(BLOCK)];
             let front = self.split_off(values.len());
-            front.values(field, values).map_err(|bad| bad.after(done))?;
+            front
+                .values(field, work, values)
+                .map_err(|bad| bad.after(done))?;
             done += values.len();
             if outputs.values {
                 out.values.extend(values);

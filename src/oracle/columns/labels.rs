@@ -49,7 +49,8 @@ impl Outputs {
 /// The answers to [`Columns`](super::Columns). A column that was not asked for is empty.
 ///
 /// A move in Rectoggle is four numbers: top, left, bottom and right. A move in a duel is one: how
-/// many numbers go. The widths follow from the queries, and never from the answers.
+/// many numbers go. A move on a heap is two: how many tokens go, and the part that is split off, or
+/// 0. The widths follow from the queries, and never from the answers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Labels {

@@ -5,6 +5,7 @@ mod boards;
 mod duels;
 mod form;
 mod grids;
+mod heaps;
 mod kind;
 mod labels;
 mod marker;
@@ -16,6 +17,7 @@ pub use boards::RectoggleColumns;
 pub(crate) use duels::Duels;
 pub(crate) use form::Form;
 pub(crate) use grids::Grids;
+pub(crate) use heaps::Heaps;
 pub(super) use kind::ColumnKind;
 pub use labels::{Labels, Outputs};
 pub use numbers::Numbers;
@@ -52,12 +54,13 @@ pub(crate) enum Queries<'a, W> {
     Products(Products<'a, W>),
     Boards(RectoggleColumns<'a, W>),
     Grids(Grids<'a, W>),
+    Heaps(Heaps<'a, W>),
 }
 
 /// Evaluates `$body` for whichever kind it is. `$wrap` makes `Queries` of that kind again.
 macro_rules! with_kind {
     ($queries:expr, |$it:pat_param, $wrap:pat_param| $body:expr) => {
-        with_kind!($queries, $it, $wrap, $body, Duels Products Boards Grids)
+        with_kind!($queries, $it, $wrap, $body, Duels Products Boards Grids Heaps)
     };
     ($queries:expr, $it:pat, $wrap:pat, $body:expr, $($kind:ident)*) => {
         match $queries {
@@ -87,6 +90,11 @@ impl<'a, W: Word> Columns<'a, W> {
     /// The Digits Duel of each `n`.
     pub fn digits_duels(n: &'a [W]) -> Self {
         Self::new(Queries::Duels(Duels(n)))
+    }
+
+    /// A [`Heap`](crate::Heap) of each size, under one rule. A rule that is not valid is refused.
+    pub fn heaps(rule: &'a str, sizes: &'a [W]) -> Result<Self, Refusal> {
+        Ok(Self::new(Queries::Heaps(Heaps::new(rule, sizes)?)))
     }
 
     /// The nim product of each pair. Columns of different lengths are refused.
@@ -129,6 +137,10 @@ impl<'a, W: Word> Columns<'a, W> {
 
     pub(crate) fn kind(&self) -> Kind {
         with_kind!(&self.queries, |it, _| it.kind())
+    }
+
+    pub(crate) fn rule_texts(&self) -> Vec<&str> {
+        with_kind!(&self.queries, |it, _| it.rule_texts().collect())
     }
 
     pub(crate) fn form(&self) -> Form {
@@ -222,7 +234,7 @@ impl<'a, W: Word> Columns<'a, W> {
         let needs_moves = outputs.moves != Wants::default() || self.checks.is_some();
         let Some(form) = self.form().moves.filter(|_| needs_moves) else {
             return with_kind!(self.queries, |it, _| {
-                it.evaluate(field, outputs, labels)
+                it.evaluate(field, work, outputs, labels)
             });
         };
         let mut marker = Marker {

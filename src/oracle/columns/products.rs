@@ -1,7 +1,7 @@
 use super::form::Form;
 use super::marker::Marker;
 use super::{ColumnKind, check_len, take};
-use crate::games::Refusal;
+use crate::games::{Refusal, Work};
 use crate::nimber::{Field, Word};
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Wants};
@@ -45,7 +45,7 @@ impl<W: Word> ColumnKind<W> for Products<'_, W> {
         Self { a, b }
     }
 
-    fn values(&self, field: &Field, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, field: &Field, _: Work, out: &mut [W]) -> Result<(), Refusal> {
         field.products(self.a, self.b, out);
         Ok(())
     }

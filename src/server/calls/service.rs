@@ -177,6 +177,15 @@ fn info(shared: &Shared) -> Reply {
         max_connection_age_ms: settings.max_connection_age.map_or(0, millis),
         max_work_steps: oracle.work_limit(),
         max_reply_bytes: limits.reply_bytes,
+        max_batch_rules: limits.batch_rules,
+        table_rules: (oracle.table().rules())
+            .map(|(rule, values)| pb::TabledRule {
+                rule: rule.to_string(),
+                reach: values.reach(),
+                period: values.period.map_or(0, |period| period.length),
+                preperiod: values.period.map_or(0, |period| period.start),
+            })
+            .collect(),
     };
     Reply::small(info.encode_to_vec())
 }

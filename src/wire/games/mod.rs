@@ -1,5 +1,6 @@
 //! Games to and from their arms of the message `Game`.
 
+mod heap;
 mod numbers;
 pub(super) mod rectoggle;
 
@@ -14,6 +15,8 @@ pub trait Arm: Rules {
 
     /// The arm's field number.
     const NUMBER: u32;
+    /// The field that holds [`Rules::rule_texts`].
+    const RULE_FIELD: Option<u32>;
     /// A decoder to use in place of prost's, for a message that has long lists.
     const DECODER: Option<Decoder<pb::game::Kind>>;
 
@@ -64,6 +67,12 @@ macro_rules! conversions {
             pub(super) fn numbered(number: u32) -> Option<Self> {
                 let arms = [$((<$rules>::NUMBER, Self::$name),)*];
                 arms.into_iter().find_map(|(own, kind)| (own == number).then_some(kind))
+            }
+
+            pub(super) fn rule_field(self) -> Option<u32> {
+                match self {
+                    $(Self::$name => <$rules>::RULE_FIELD,)*
+                }
             }
 
             pub(super) fn decoder(self) -> Option<Decoder<pb::game::Kind>> {

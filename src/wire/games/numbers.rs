@@ -9,6 +9,7 @@ impl Arm for Duel {
     type Message = pb::DigitsDuel;
 
     const NUMBER: u32 = 2;
+    const RULE_FIELD: Option<u32> = None;
     const DECODER: Option<Decoder<pb::game::Kind>> = None;
 
     fn to_message(n: u64) -> pb::DigitsDuel {
@@ -32,6 +33,7 @@ impl Arm for Nim {
     type Message = u64;
 
     const NUMBER: u32 = 3;
+    const RULE_FIELD: Option<u32> = None;
     const DECODER: Option<Decoder<pb::game::Kind>> = None;
 
     fn to_message(tokens: u64) -> u64 {

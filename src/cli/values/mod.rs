@@ -1,0 +1,82 @@
+mod plot;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::progress::Progress;
+use super::{Failure, print};
+use crate::games::Position;
+use crate::games::digits_duel::Duel;
+use crate::nimber::Field;
+use crate::table::rules::{Generator, LARGEST_SIZE, Period, Rule};
+
+/// A short run still computes this far, to find a period that it would not show.
+const LEAST_COMPUTED: u64 = 4095;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  grundy values kayles --to 100
+  grundy values take:1,3,4 --to 20
+  grundy values 0.6 --to 100000 --plot officers.svg > /dev/null")]
+pub struct Values {
+    /// take:SET, an octal code such as 0.77, or a name such as kayles
+    rule: Rule,
+
+    /// The last size, up to 1000000000
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=LARGEST_SIZE))]
+    to: u64,
+
+    /// Also draw the values, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+}
+
+impl Values {
+    pub fn run(self) -> Result<(), Failure> {
+        let value = self.sequence()?;
+        if let Some(path) = &self.plot {
+            std::fs::write(path, plot::svg(&self.rule.to_string(), self.to, &value))
+                .map_err(Failure::Output)?;
+        }
+        let (mut digits, mut out) = (itoa::Buffer::new(), Vec::new());
+        for size in 0..=self.to {
+            out.extend_from_slice(digits.format(value(size)).as_bytes());
+            out.push(b'\n');
+            if out.len() >= 64 << 10 || size == self.to {
+                print(&out)?;
+                out.clear();
+            }
+        }
+        Ok(())
+    }
+
+    fn sequence(&self) -> Result<Box<dyn Fn(u64) -> u64>, Failure> {
+        match self.rule {
+            Rule::Nim => return Ok(Box::new(|size| size)),
+            Rule::DigitsDuel => return Ok(Box::new(|n| Duel(n).value(Field::embedded()))),
+            _ => {}
+        }
+        let progress = Progress::counting("computing", self.to + 1);
+        let values =
+            Generator::new(&self.rule).run(self.to.max(LEAST_COMPUTED), u64::MAX, |done| {
+                progress.set(done)
+            });
+        drop(progress);
+        if let Some(Period { start, length }) = values.period {
+            let _ = writeln!(
+                std::io::stderr(),
+                "{}: period {length} from {start}",
+                self.rule
+            );
+        }
+        match values.reach() {
+            reach if reach < self.to => Err(Failure::Usage(format!(
+                "the values outgrow 16 bits at size {reach}"
+            ))),
+            _ => Ok(Box::new(move |size| values.get(size))),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! One heap of tokens, under any rule.
+
+mod tabled;
+
+use std::rc::Rc;
+
+use self::tabled::Tabled;
+use super::digits_duel::{self, Duel};
+use super::moves::{Action, Illegal};
+use super::nim::Nim;
+use super::{Bound, Census, Game, Position, Refusal, Rules, Work, sequences};
+use crate::nimber::{Field, Word};
+use crate::table::rules::Rule;
+
+/// A heap in a subtraction game, an octal game or Grundy's game.
+///
+/// ```
+/// use grundy::{Heap, Move, Oracle};
+///
+/// let answer = Oracle::default().with_moves(true).evaluate(&Heap::new("kayles", 5).into());
+/// assert_eq!(answer.evaluation().unwrap().best_move, Some(Move::split(1, 2)));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Heap {
+    /// `take:SET`, an octal code such as `0.77`, or a name such as `kayles` or `grundy`.
+    pub rule: String,
+    /// How many tokens it has.
+    pub size: u64,
+}
+
+impl Heap {
+    /// A rule that is not valid is refused when the heap is evaluated.
+    pub fn new(rule: impl Into<String>, size: u64) -> Self {
+        Self {
+            rule: rule.into(),
+            size,
+        }
+    }
+}
+
+impl From<Heap> for Game {
+    fn from(heap: Heap) -> Self {
+        Self::Heap(heap)
+    }
+}
+
+pub fn parse(rule: &str) -> Result<Rule, Refusal> {
+    rule.parse().map_err(Refusal::invalid)
+}
+
+/// A heap rule with values for the sizes up to some largest one.
+pub enum Resolved<'a> {
+    Nim,
+    Duel,
+    Tabled(Rule, sequences::Values<'a>),
+}
+
+impl<'a> Resolved<'a> {
+    /// Fails with the first of the sizes that is out of reach.
+    #[inline(always)]
+    pub fn new(
+        field: &Field<'a>,
+        work: Work,
+        rule: Rule,
+        sizes: impl Iterator<Item = u64> + Clone,
+    ) -> Result<Self, Refusal> {
+        let largest = sizes.clone().fold(0, u64::max);
+        match rule {
+            Rule::Nim => Ok(Self::Nim),
+            Rule::DigitsDuel => Ok(Self::Duel),
+            rule => match sequences::find(field, work, &rule, largest) {
+                Ok(values) => Ok(Self::Tabled(rule, values)),
+                Err(reach) => {
+                    let is_out = |&size: &u64| {
+                        size > reach && sequences::find(field, work, &rule, size).is_err()
+                    };
+                    let (index, size) = sizes
+                        .enumerate()
+                        .find(|(_, size)| is_out(size))
+                        .unwrap_or((0, largest));
+                    Err(sequences::out_of_reach(&rule, size).at(index))
+                }
+            },
+        }
+    }
+
+    #[inline(always)]
+    pub fn values<W: Word>(&self, field: &Field, sizes: &[W], out: &mut [W]) {
+        match self {
+            Self::Nim => out.copy_from_slice(sizes),
+            Self::Duel => digits_duel::values(field, sizes, out),
+            Self::Tabled(_, values) => values
+                .view()
+                .get_all(sizes.iter().map(|size| size.get()).zip(out), W::new),
+        }
+    }
+}
+
+/// A heap within the reach of its rule.
+pub struct Pile<'a>(pub Rc<Resolved<'a>>, pub u64);
+
+/// Evaluates `$body` with the position that has the heap's own rules.
+macro_rules! with_position {
+    ($pile:expr, |$it:ident| $body:expr) => {
+        match &*$pile.0 {
+            Resolved::Nim => {
+                let $it = Nim($pile.1);
+                $body
+            }
+            Resolved::Duel => {
+                let $it = Duel($pile.1);
+                $body
+            }
+            Resolved::Tabled(rule, values) => {
+                let $it = Tabled {
+                    rule,
+                    values: values.view(),
+                    size: $pile.1,
+                };
+                $body
+            }
+        }
+    };
+}
+
+impl Position for Pile<'_> {
+    fn value(&self, field: &Field) -> u64 {
+        with_position!(self, |it| it.value(field))
+    }
+
+    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
+        with_position!(self, |it| it.worth(field, action))
+    }
+
+    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
+        with_position!(self, |it| it.lowering_move(field, change))
+    }
+
+    fn least_move(&self) -> Option<Action> {
+        with_position!(self, |it| it.least_move())
+    }
+
+    fn census_steps(&self) -> u64 {
+        with_position!(self, |it| it.census_steps())
+    }
+
+    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
+        with_position!(self, |it| it.census(field, change, census))
+    }
+}
+
+impl Rules for Heap {
+    type Setup = Self;
+    type Position<'a> = Pile<'a>;
+
+    const LABEL: &'static str = "heap";
+    const MOVE_NANOS: u64 = 5000;
+
+    fn validate<'a>(field: &Field<'a>, work: Work, heap: &'a Self) -> Result<Pile<'a>, Refusal> {
+        let resolved = Resolved::new(field, work, parse(&heap.rule)?, [heap.size].into_iter());
+        Ok(Pile(
+            Rc::new(resolved.map_err(|bad| Refusal { index: None, ..bad })?),
+            heap.size,
+        ))
+    }
+
+    fn parts(_: &Self) -> u64 {
+        0
+    }
+
+    fn rule_texts(heap: &Self) -> &[String] {
+        std::slice::from_ref(&heap.rule)
+    }
+
+    fn census_bound(heap: &Self) -> Bound {
+        parse(&heap.rule).map_or(Bound::default(), |rule| bound(&rule, heap.size))
+    }
+
+    fn words(heap: &Self, action: Action) -> String {
+        match action {
+            Action::Split(remove, part) => {
+                let rest = heap.size.saturating_sub(remove).saturating_sub(part);
+                format!(
+                    "remove {remove} from {}, and leave {part} and {rest}",
+                    heap.size
+                )
+            }
+            action => format!("{action} from {}", heap.size),
+        }
+    }
+}
+
+/// The steps are those of a usual period, since the rule's own is not known yet.
+pub fn bound(rule: &Rule, size: u64) -> Bound {
+    let moves = match rule {
+        Rule::Nim | Rule::DigitsDuel => return Bound::ONE_MOVE,
+        Rule::Take(set) => set.largest().unwrap_or(size).min(size),
+        Rule::Grundy => size / 2,
+        Rule::Octal(digits) => {
+            let each = |digit: &u8| u64::from(digit & 3 != 0) + u64::from(digit >> 2) * (size / 2);
+            digits.0.iter().map(each).fold(0, u64::saturating_add)
+        }
+    };
+    Bound {
+        steps: 4 * moves.min(50_000),
+        moves,
+    }
+}

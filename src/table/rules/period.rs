@@ -1,0 +1,37 @@
+//! Proves periods, as `docs/heap-games.md` describes. None is ever guessed.
+
+use super::{Period, Rule};
+
+/// The least period that `values` prove.
+pub fn prove(rule: &Rule, values: &[u32]) -> Option<Period> {
+    let len = values.len();
+    let is_proof = |start: usize, length: usize| match (rule, rule.memory()) {
+        (Rule::Octal(digits), _) => len >= 2 * start.max(1) + 2 * length + digits.0.len() - 1,
+        (_, memory) => memory.is_some_and(|memory| (len - length - start) as u64 >= memory.max(1)),
+    };
+    // The Z algorithm, from the end: for each shift, how many of the last values it matches.
+    let back = |at: usize| values[len - 1 - at];
+    let (mut matched, mut from, mut to) = (vec![0u32; len], 0, 0);
+    for length in 1..len {
+        let mut run = if length < to {
+            (matched[length - from] as usize).min(to - length)
+        } else {
+            0
+        };
+        while length + run < len && back(run) == back(length + run) {
+            run += 1;
+        }
+        matched[length] = run as u32;
+        if length + run > to {
+            (from, to) = (length, length + run);
+        }
+        let start = len - length - run;
+        if is_proof(start, length) {
+            return Some(Period {
+                start: start as u64,
+                length: length as u64,
+            });
+        }
+    }
+    None
+}

@@ -1,0 +1,129 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::Set;
+
+/// The longest rule, in bytes, and the most digits after the point of an octal code.
+const MAX_TEXT: usize = 4096;
+const MAX_DIGITS: usize = 256;
+
+/// Spellings of one rule are equal, and display alike.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Rule {
+    Nim,
+    DigitsDuel,
+    /// Remove a number of tokens that is in the set.
+    Take(Set),
+    Octal(Digits),
+    /// Split a heap into two unequal ones.
+    Grundy,
+}
+
+/// Digit k allows removing k tokens and leaving no heap (bit 1), one (bit 2) or two (bit 4).
+/// The last is not 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Digits(pub Vec<u8>);
+
+const NAMED_CODES: [(&str, &str); 5] = [
+    ("kayles", "0.77"),
+    ("dawsons-chess", "0.137"),
+    ("dawsons-kayles", "0.07"),
+    ("treblecross", "0.007"),
+    ("officers", "0.6"),
+];
+
+impl FromStr for Rule {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Self, String> {
+        if written.len() > MAX_TEXT {
+            return Err(format!(
+                "the rule has {} bytes and can have {MAX_TEXT}",
+                written.len()
+            ));
+        }
+        let mut text = written.to_ascii_lowercase();
+        text.retain(|c| !c.is_whitespace());
+        let named = NAMED_CODES.iter().find(|(name, _)| *name == text);
+        let rule = match named.map_or(&*text, |(_, code)| code) {
+            "nim" => Ok(Self::Nim),
+            "digits-duel" => Ok(Self::DigitsDuel),
+            "grundy" => Ok(Self::Grundy),
+            text if let Some(set) = text.strip_prefix("take:") => Set::parse(set).map(Self::take),
+            text if text.starts_with(|c: char| c == '.' || c.is_ascii_digit()) => Self::octal(text)
+                .ok_or("an octal code: 0 or 4, a point, and up to 256 digits from 0 to 7"),
+            _ => Err("take:SET, an octal code such as 0.77, or a name such as kayles"),
+        };
+        rule.map_err(|expected| {
+            // Short enough for any answer to stay within its bound.
+            let shown = written.escape_default().take(40).collect::<String>();
+            format!("the rule is \"{shown}\"; expected {expected}")
+        })
+    }
+}
+
+impl Rule {
+    fn take(set: Set) -> Self {
+        match &set {
+            Set::Ranges(ranges) if ranges[..] == [(1, u64::MAX)] => Self::Nim,
+            _ => Self::Take(set),
+        }
+    }
+
+    fn octal(text: &str) -> Option<Self> {
+        let (whole, fraction) = text.split_once('.').filter(|_| text != ".")?;
+        let (whole, fraction) = (
+            if whole.is_empty() { "0" } else { whole },
+            fraction.trim_end_matches('0'),
+        );
+        let digit = |c: char| c.to_digit(8).map(|digit| digit as u8);
+        let digits: Vec<u8> = whole
+            .chars()
+            .chain(fraction.chars())
+            .map(digit)
+            .collect::<Option<_>>()?;
+        if !matches!(whole, "0" | "4") || fraction.len() > MAX_DIGITS {
+            return None;
+        } else if digits.iter().any(|digit| !matches!(digit, 0 | 3)) {
+            return Some(Self::Octal(Digits(digits)));
+        }
+        let taken = (0..).zip(digits).filter(|&(_, digit)| digit == 3);
+        Some(Self::Take(Set::of(
+            taken.map(|(count, _)| (count, count)).collect(),
+        )))
+    }
+
+    /// Whether its values need no sequence.
+    pub fn has_formula(&self) -> bool {
+        matches!(self, Self::Nim | Self::DigitsDuel)
+    }
+
+    /// For a rule whose every value follows from so many before it.
+    pub fn memory(&self) -> Option<u64> {
+        match self {
+            Self::Take(set) => set.largest(),
+            _ => None,
+        }
+    }
+
+    /// Whether a theorem can prove a period of it.
+    pub fn can_be_proved(&self) -> bool {
+        self.memory().is_some() || matches!(self, Self::Octal(_))
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nim => f.write_str("nim"),
+            Self::DigitsDuel => f.write_str("digits-duel"),
+            Self::Grundy => f.write_str("grundy"),
+            Self::Take(set) if set.least().is_none() => f.write_str("0.0"),
+            Self::Take(set) => write!(f, "take:{set}"),
+            Self::Octal(Digits(digits)) => {
+                write!(f, "{}.", digits[0])?;
+                digits[1..].iter().try_for_each(|digit| digit.fmt(f))
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+use std::ops::Deref;
+
+/// The values repeat every `length` sizes, from the size `start` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    pub start: u64,
+    pub length: u64,
+}
+
+/// The values of a rule from size 0, as little-endian numbers. There is at least one, and with a
+/// period there is at least one whole turn of it.
+#[derive(Clone, Debug)]
+pub struct Sequence<B> {
+    pub bytes: B,
+    /// 1, 2 or 4.
+    pub width: usize,
+    pub period: Option<Period>,
+}
+
+impl Sequence<Vec<u8>> {
+    pub fn pack(values: &[u32], period: Option<Period>) -> Self {
+        let largest = values.iter().fold(1, |all, value| all | value);
+        let width = (largest.ilog2() as usize / 8 + 1).next_power_of_two();
+        let bytes = values
+            .iter()
+            .flat_map(|value| value.to_le_bytes().into_iter().take(width));
+        Self {
+            bytes: bytes.collect(),
+            width,
+            period,
+        }
+    }
+}
+
+impl<B> Sequence<B> {
+    pub fn map<C>(self, convert: impl FnOnce(B) -> C) -> Sequence<C> {
+        Sequence {
+            bytes: convert(self.bytes),
+            width: self.width,
+            period: self.period,
+        }
+    }
+}
+
+impl<B: Deref<Target = [u8]>> Sequence<B> {
+    pub fn view(&self) -> Sequence<&[u8]> {
+        Sequence {
+            bytes: &self.bytes,
+            width: self.width,
+            period: self.period,
+        }
+    }
+
+    /// How many values are stored.
+    #[inline]
+    pub fn len(&self) -> u64 {
+        (self.bytes.len() >> self.width.ilog2()) as u64
+    }
+
+    /// The largest size that it answers.
+    pub fn reach(&self) -> u64 {
+        self.period.map_or(self.len() - 1, |_| u64::MAX)
+    }
+
+    /// `size` is within its reach.
+    #[inline]
+    pub fn get(&self, size: u64) -> u64 {
+        let index = match self.period {
+            Some(Period { start, length }) if size >= self.len() => start + (size - start) % length,
+            _ => size,
+        } as usize;
+        match self.width {
+            1 => self.bytes[index].into(),
+            2 => u16::from_le_bytes(self.bytes.as_chunks().0[index]).into(),
+            _ => u32::from_le_bytes(self.bytes.as_chunks().0[index]).into(),
+        }
+    }
+
+    /// Like [`Self::get`] for each size, with no division and no branch.
+    #[inline(always)]
+    pub fn get_all<'a, T: 'a>(
+        &self,
+        pairs: impl Iterator<Item = (u64, &'a mut T)>,
+        put: impl Fn(u64) -> T,
+    ) {
+        let bytes = &*self.bytes;
+        let byte = |index: u64| put(bytes[index as usize].into());
+        match (self.width, self.period) {
+            (1, None) => pairs.for_each(|(size, out)| *out = byte(size)),
+            (1, Some(Period { start, length })) => {
+                // The quotient that this gives is too small by at most 1.
+                let reciprocal = u128::from(u64::MAX / length);
+                for (size, out) in pairs {
+                    let past = size.saturating_sub(start);
+                    let rest = past - ((u128::from(past) * reciprocal) >> 64) as u64 * length;
+                    *out = byte(size.min(start) + rest.min(rest.wrapping_sub(length)));
+                }
+            }
+            _ => pairs.for_each(|(size, out)| *out = put(self.get(size))),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+use std::fmt;
+use std::iter::successors;
+
+/// Positive whole numbers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Set {
+    /// Inclusive, in order, with gaps between them. One without an end ends at `u64::MAX`.
+    Ranges(Vec<(u64, u64)>),
+    Squares,
+    Triangular,
+    Primes,
+    Fibonacci,
+    PowersOf2,
+}
+
+const NAMED: [(&str, Set); 5] = [
+    ("squares", Set::Squares),
+    ("triangular", Set::Triangular),
+    ("primes", Set::Primes),
+    ("fibonacci", Set::Fibonacci),
+    ("powers-of-2", Set::PowersOf2),
+];
+
+impl Set {
+    /// `text` is in lower case, without spaces.
+    pub fn parse(text: &str) -> Result<Self, &'static str> {
+        if let Some((_, set)) = NAMED.into_iter().find(|(name, _)| *name == text) {
+            return Ok(set);
+        }
+        let number = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|&n| n > 0 && !text.starts_with('+'))
+        };
+        let range = |text: &str| match text.split_once('-') {
+            None => number(text).map(|n| (n, n)),
+            Some((first, "")) => Some((number(first)?, u64::MAX)),
+            Some((first, last)) => number(first)
+                .zip(number(last))
+                .filter(|(first, last)| first <= last),
+        };
+        let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
+        ranges.map(Self::of).ok_or(
+            "numbers from 1 and ranges, such as 1,3-5,9- or one of squares, triangular, primes, \
+             fibonacci and powers-of-2",
+        )
+    }
+
+    pub fn of(mut ranges: Vec<(u64, u64)>) -> Self {
+        ranges.sort_unstable();
+        ranges.dedup_by(|next, kept| {
+            let touches = next.0 <= kept.1.saturating_add(1);
+            kept.1 = if touches { kept.1.max(next.1) } else { kept.1 };
+            touches
+        });
+        Self::Ranges(ranges)
+    }
+
+    /// `None` if it has no end.
+    pub fn largest(&self) -> Option<u64> {
+        let Self::Ranges(ranges) = self else {
+            return None;
+        };
+        Some(ranges.last().map_or(0, |last| last.1)).filter(|&last| last < u64::MAX)
+    }
+
+    /// The members up to `bound`, in order. For primes it takes that many bytes.
+    pub fn up_to(&self, bound: u64) -> Box<dyn Iterator<Item = u64> + '_> {
+        let all: Box<dyn Iterator<Item = u64>> = match self {
+            Self::Ranges(ranges) => Box::new(ranges.iter().flat_map(|&(first, last)| first..=last)),
+            Self::Squares => Box::new((1..1 << 32).map(|n| n * n)),
+            Self::Triangular => Box::new((1..1 << 32).map(|n| n * (n + 1) / 2)),
+            Self::PowersOf2 => Box::new((0..64).map(|bit| 1 << bit)),
+            Self::Fibonacci => {
+                let pairs = successors(Some((1u64, 2)), |&(a, b)| Some((b, a.checked_add(b)?)));
+                Box::new(pairs.map(|pair| pair.0))
+            }
+            Self::Primes => {
+                let mut is_composite = vec![false; bound as usize + 1];
+                Box::new((2..=bound).filter(move |&n| {
+                    let is_prime = !is_composite[n as usize];
+                    if is_prime && n <= bound / n {
+                        (n * n..=bound)
+                            .step_by(n as usize)
+                            .for_each(|m| is_composite[m as usize] = true);
+                    }
+                    is_prime
+                }))
+            }
+        };
+        Box::new(all.take_while(move |&member| member <= bound))
+    }
+
+    pub fn contains(&self, number: u64) -> bool {
+        match self {
+            Self::Ranges(ranges) => ranges
+                .iter()
+                .any(|&(first, last)| (first..=last).contains(&number)),
+            Self::Primes => number > 1 && (2..=number.isqrt()).all(|n| !number.is_multiple_of(n)),
+            _ => self.up_to(number).last() == Some(number),
+        }
+    }
+
+    pub fn least(&self) -> Option<u64> {
+        match self {
+            Self::Ranges(ranges) => ranges.first().map(|first| first.0),
+            _ => self.up_to(2).next(),
+        }
+    }
+}
+
+impl fmt::Display for Set {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Ranges(ranges) = self else {
+            return NAMED
+                .iter()
+                .filter(|(_, set)| set == self)
+                .try_for_each(|(name, _)| f.write_str(name));
+        };
+        let range = |&(first, last): &(u64, u64)| match last {
+            _ if first == last => first.to_string(),
+            u64::MAX => format!("{first}-"),
+            _ => format!("{first}-{last}"),
+        };
+        f.write_str(&ranges.iter().map(range).collect::<Vec<_>>().join(","))
+    }
+}
