@@ -1,6 +1,9 @@
 //! Generates the table, and compiles the proto when a feature needs it.
 
 #[allow(dead_code, reason = "the library uses the rest")]
+#[path = "src/table/baby_steps.rs"]
+mod baby_steps;
+#[allow(dead_code, reason = "the library uses the rest")]
 #[path = "src/table/format.rs"]
 mod format;
 #[path = "src/table/generate.rs"]
@@ -37,7 +40,11 @@ fn build() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     let embedded = File::create(out.join("grundy.tbl"))?;
     let rules = catalog()?.generate(drop);
-    let optional = [(format::Section::Rules, &rules[..])];
+    let logs = baby_steps::generate(|a, b| generate::product(a, b, 64));
+    let optional = [
+        (format::Section::Rules, &rules[..]),
+        (format::Section::Logs, &logs),
+    ];
     generate::write(embedded, generate::DEFAULT_MAX_N, &optional, |_| {})?;
     publish::publish(max_n, &optional);
     #[cfg(feature = "client")]

@@ -1,4 +1,5 @@
-//! Perfect play in Rectoggle, Digits Duel and Nim, and arithmetic on 64-bit nimbers.
+//! Perfect play in Rectoggle, Digits Duel, [heap games](Heap) and [coin-turning games](Coins), and
+//! arithmetic on 64-bit nimbers.
 //!
 //! An [`Oracle`] answers [`Query`] values in this process, from a precomputed [`Table`]:
 //!
@@ -52,7 +53,10 @@ mod wire;
 
 #[cfg(feature = "client")]
 pub use client::{Answers, Client, ClientBuilder, ClientError, ClientErrorKind, Compression};
-pub use games::{Action, Game, GridShape, Heap, Move, Reason, Rectangle, Rectoggle, Refusal};
+pub use games::{
+    Action, AxisTurn, Coins, Game, GridShape, Heap, Move, Reason, Rectangle, Rectoggle, Refusal,
+    Turn,
+};
 pub use nimber::{Kernel, Nimber, Word};
 pub use oracle::{
     Answer, Bits, Columns, Evaluation, Labels, Numbers, Oracle, Outputs, Query, RectoggleColumns,

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use fastrand::Rng;
 use grundy::internal::answer_rows;
-use grundy::{Action, Kernel, Oracle, Query, Rectoggle};
+use grundy::{Action, Kernel, Nimber, Oracle, Query, Rectoggle};
 use prost::Message;
 
 use crate::load::{self, Rig};
@@ -91,6 +91,7 @@ pub fn others(rig: &Rig) -> String {
             solve(),
             "0.5, 0.25",
         ),
+        ("A logarithm", "a single product", logarithms(), "3,000"),
         (
             "A 200-LED board with its move",
             "its value alone",
@@ -213,6 +214,43 @@ fn solve() -> Comparison {
     compare(
         || files.time(&mut grundy(&["solve", "nim-product"]), &expected),
         || files.time(Command::new("wc").env("LC_ALL", "C").arg("-w"), &words),
+    )
+}
+
+fn logarithms() -> Comparison {
+    let pairs = work::pairs(&mut Rng::with_seed(1), 200)
+        .into_iter()
+        .map(|(a, b)| (Nimber::new(a), b));
+    let cases: Vec<_> = pairs
+        .map(|(base, exponent)| (base, base.pow(exponent)))
+        .collect();
+    let check = |logs: Vec<Option<u64>>| {
+        assert!(
+            cases
+                .iter()
+                .zip(logs)
+                .all(|(case, log)| case.0.pow(log.unwrap()) == case.1)
+        )
+    };
+    let expected: Vec<_> = cases
+        .iter()
+        .map(|(a, b)| Nimber::new(reference::product(a.get(), b.get())))
+        .collect();
+    compare(
+        || {
+            in_process(
+                cases.len(),
+                || cases.iter().map(|&(base, power)| power.log(base)).collect(),
+                check,
+            )
+        },
+        || {
+            in_process(
+                cases.len(),
+                || cases.iter().map(|&(a, b)| a * b).collect(),
+                |found: Vec<_>| assert!(found == expected),
+            )
+        },
     )
 }
 

@@ -9,12 +9,13 @@ use pyo3::types::PyDict;
 use crate::engine::Engine;
 use crate::errors::Result;
 
-/// A shape and its bitmaps, or the name of a kind and its columns.
+/// A shape and its bitmaps, the name of a kind and its columns, or axes and theirs.
 #[derive(FromPyObject)]
 pub enum Queries<'py> {
     Grids((u32, u32, u64, u64), PyReadonlyArray1<'py, u8>),
     Narrow(String, Vec<PyReadonlyArray1<'py, u32>>),
     Wide(String, Vec<PyReadonlyArray1<'py, u64>>),
+    Coins(Vec<String>, [PyReadonlyArray1<'py, u64>; 2]),
 }
 
 #[derive(FromPyObject)]
@@ -34,6 +35,7 @@ impl Queries<'_> {
                 let shape = GridShape::new(*rows, *cols, *max_rows, *max_cols)?;
                 asked.label(py, engine, Columns::grids(shape, slice(bits)?)?)
             }
+            Self::Coins(axes, [counts, heads]) => asked.label(py, engine, Columns::coins(axes, slice(counts)?, slice(heads)?)?),
             Self::Narrow(kind, arrays) => asked.label(py, engine, columns(kind, arrays)?),
             Self::Wide(kind, arrays) => asked.label(py, engine, columns(kind, arrays)?),
         }

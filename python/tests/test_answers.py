@@ -95,6 +95,11 @@ def test_heaps(oracle: grundy.Methods) -> None:
     assert (caught.value.index, caught.value.over_limit) == (1, True)
 
 
+def test_coins(oracle: grundy.Methods) -> None:
+    assert oracle.coin_values(["twins", "twins"], [1, 0, 2], [[2, 3], [8, 8], [1, 1]]).tolist() == [1, 0, 12]
+    assert oracle.coin_values(["mock-turtles"], [1], [2**32 - 1]).tolist() == [2**33 - 1]
+
+
 def test_products(oracle: grundy.Methods) -> None:
     assert oracle.nim_product([2, 8], [2, 8]).tolist() == [3, 13]
     assert oracle.nim_product([2**32], [2**32]).tolist() == [2**32 + 2**31]
@@ -127,10 +132,14 @@ def test_rows_are_what_the_command_gives(oracle: grundy.Methods) -> None:
         {"digits_duel": {"n": 4}, "check_move": {"remove": 2}},
         {"sum": {"games": games}, "check_move": {"remove": 1, "game": 1}},
         {"game": {"heap": {"rule": "kayles", "size": 9}}, "check_move": {"split": {"remove": 1, "part": 2}}},
+        {
+            "game": {"coins": {"axes": ["twins", "run:1-2"], "heads": [2, 3]}},
+            "check_move": {"turn": {"axes": [{"coins": [2, 0]}, {"first": 2, "last": 3}]}},
+        },
         *({"game": game} for game in games),
         *(
             {"nimber": {"op": f"OP_{op}", "a": 13, "b": 8}}
-            for op in ["MULTIPLY", "DIVIDE", "POWER", "SQRT"]
+            for op in ["MULTIPLY", "DIVIDE", "POWER", "SQRT", "LOG"]
         ),
         {"nimber": {"op": "OP_DIVIDE", "a": 1, "b": 0}},
     ]

@@ -8,7 +8,7 @@ use prost::Message;
 use super::piece::{Batch, Fault, LOOSE_PIECE, PIECE, Part, Piece, Tally};
 use super::rules::RuleTexts;
 use crate::wire::proto::{self as pb, evaluate_columns_request::Kind};
-use crate::wire::{Envelope, Limits};
+use crate::wire::{self, Envelope, Limits};
 use crate::{Columns, Numbers, Oracle, Outputs, Refusal, Word};
 
 struct Slice<W> {
@@ -19,6 +19,7 @@ struct Slice<W> {
 }
 
 pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
+    wire::check_axes(&message)?;
     let request = pb::EvaluateColumnsRequest::decode(message.clone())?;
     let batch_id = request.batch_id;
     let needs_no_width =

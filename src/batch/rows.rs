@@ -81,8 +81,9 @@ fn estimate(
         Item::Rule(text) if rules.len() <= limits.batch_rules => nanos += 300 + rules.add(text),
         Item::Rule(_) => {}
         Item::Term => all_parts += 1,
+        Item::Operation { is_log: true } => nanos += 15_000,
         // It may be a power.
-        Item::Operation => nanos += 500,
+        Item::Operation { is_log: false } => nanos += 500,
     })?;
     let bytes = query.len() as u64;
     let cost = Cost {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-use crate::{Action, Move, Rectangle, Rectoggle};
+use crate::{Action, AxisTurn, Move, Rectangle, Rectoggle};
 
 const CELL_WIDTH: u64 = 3;
 /// The lines that the words around a board need.
@@ -50,11 +50,10 @@ impl Screen {
         let Some((last_row, last_col)) = last.or_else(furthest) else {
             return "  The board is dark.\n".to_owned();
         };
-        let marked = marked.and_then(|chosen| match chosen.action {
-            Action::Toggle(rectangle) => Some(rectangle),
-            _ => None,
+        let marked = marked.and_then(|chosen| sides(chosen.action));
+        let (row, col) = marked.map_or((last_row, last_col), |[rows, cols]| {
+            (rows.last(), cols.last())
         });
-        let (row, col) = marked.map_or((last_row, last_col), |r| (r.bottom, r.right));
         let rows = window(last_row, row, self.height.saturating_sub(MARGIN_LINES));
         let label = rows.end().to_string().len() + 2;
         let cols = window(
@@ -83,7 +82,7 @@ impl Screen {
             picture.extend(cols.clone().map(|col| {
                 self.cell(
                     visible.is_lit(row, col),
-                    marked.is_some_and(|r| r.contains(row, col)),
+                    marked.is_some_and(|[rows, cols]| rows.contains(row) && cols.contains(col)),
                 )
             }));
             picture.push('\n');
@@ -103,6 +102,22 @@ impl Screen {
         };
         let style = if self.colour { style } else { Style::new() };
         format!("  {style}{symbol}{style:#}")
+    }
+}
+
+/// The rows and the columns that a move flips. A line of coins is row 0.
+pub fn sides(action: Action) -> Option<[AxisTurn; 2]> {
+    match action {
+        Action::Toggle(r) => Some([
+            AxisTurn::run(r.top, r.bottom),
+            AxisTurn::run(r.left, r.right),
+        ]),
+        Action::Turn(turn) => match turn.axes().collect::<Vec<_>>()[..] {
+            [cols] => Some([AxisTurn::run(0, 0), cols]),
+            [rows, cols] => Some([rows, cols]),
+            _ => None,
+        },
+        Action::Remove(_) | Action::Split(..) => None,
     }
 }
 

@@ -44,7 +44,7 @@ Exit status:
   5  the server cannot start, cannot be reached or failed
   6  the output cannot be written";
 
-/// Perfect play in Rectoggle, Digits Duel and Nim
+/// Perfect play in Rectoggle, Digits Duel, heap games and coin-turning games
 #[derive(Parser)]
 #[command(name = "grundy", version, after_help = AFTER_HELP, max_term_width = 100)]
 struct Cli {

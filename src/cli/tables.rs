@@ -54,10 +54,13 @@ impl Tables {
                     Table::embedded(),
                     catalog.as_deref().map(tabulate).transpose()?,
                 );
-                let optional = [(
-                    Section::Rules,
-                    rules.as_deref().unwrap_or(embedded.section(Section::Rules)),
-                )];
+                let optional = [
+                    (
+                        Section::Rules,
+                        rules.as_deref().unwrap_or(embedded.section(Section::Rules)),
+                    ),
+                    (Section::Logs, embedded.section(Section::Logs)),
+                ];
                 let progress = Progress::counting("generating", max_n.saturating_add(1));
                 Table::generate_with(&output, max_n, &optional, |done| progress.set(done))?;
                 describe(&Table::open(output)?)

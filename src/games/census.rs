@@ -80,6 +80,21 @@ impl<'a> Census<'a> {
         }
     }
 
+    /// Runs another game's search, and lists its moves as `translate` turns them.
+    pub fn translating<T>(
+        &mut self,
+        translate: impl Fn(Action) -> Action,
+        search: impl FnOnce(&mut Census) -> T,
+    ) -> T {
+        let mut inner = Census {
+            list: &mut |game, action| (self.list)(game, translate(action)),
+            ..*self
+        };
+        let result = search(&mut inner);
+        (self.work, self.count, self.room) = (inner.work, inner.count, inner.room);
+        result
+    }
+
     /// Counts a move, and lists it if there is room.
     pub fn found(&mut self, action: Action) -> Result<(), Refusal> {
         self.count(1).and_then(|()| self.list(action))

@@ -16,6 +16,8 @@ macro_rules! with_games {
             NimHeap(u64) by crate::games::nim::Nim,
             /// A heap under any rule.
             Heap(crate::Heap) by crate::Heap,
+            /// A coin-turning game.
+            Coins(crate::Coins) by crate::Coins,
         }
     };
 }

@@ -1,6 +1,7 @@
 //! The rules of each game: validation, values and moves.
 
 mod census;
+pub(crate) mod coins;
 pub(crate) mod digits_duel;
 pub(crate) mod heap;
 mod list;
@@ -13,6 +14,7 @@ pub(crate) mod sequences;
 mod sum;
 
 pub(crate) use census::{Bound, Census, LISTING_STEPS, Work};
+pub use coins::{AxisTurn, Coins, Turn};
 pub use heap::Heap;
 pub use list::Game;
 pub(crate) use list::GameKind;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::Rectangle;
+use super::{Rectangle, Turn};
 
 /// A move in a game, or in one game of a sum.
 ///
@@ -30,6 +30,8 @@ pub enum Action {
     /// A heap: takes away the first number of tokens, and leaves a heap of the second and one of
     /// the rest. Answers give the smaller of the two.
     Split(u64, u64),
+    /// Coins: turns some over.
+    Turn(Turn),
 }
 
 impl Move {
@@ -46,6 +48,11 @@ impl Move {
     /// A move on a heap that leaves two: one of `part` tokens, and one of the rest.
     pub fn split(remove: u64, part: u64) -> Self {
         Self::new(Action::Split(remove, part))
+    }
+
+    /// A move on coins.
+    pub fn turn(turn: Turn) -> Self {
+        Self::new(Action::Turn(turn))
     }
 
     /// The same move, made in the game of a sum that has this index.
@@ -67,7 +74,9 @@ impl Action {
             (Self::Remove(0), _) => Err(Illegal::RemovesNothing),
             (Self::Remove(_), 0) => Err(Illegal::NothingLeft),
             (Self::Remove(count), _) => Ok(count),
-            (Self::Toggle(_) | Self::Split(..), _) => Err(self.is_not(game, "a removal")),
+            (Self::Toggle(_) | Self::Split(..) | Self::Turn(_), _) => {
+                Err(self.is_not(game, "a removal"))
+            }
         }
     }
 
@@ -77,6 +86,7 @@ impl Action {
             Self::Toggle(_) => "a toggle",
             Self::Remove(_) => "a removal",
             Self::Split(..) => "a split",
+            Self::Turn(_) => "a turn",
         };
         Illegal::WrongKind(game, expected, found)
     }
@@ -89,6 +99,7 @@ impl fmt::Display for Action {
             Self::Toggle(rectangle) => write!(f, "toggle {rectangle}"),
             Self::Remove(count) => write!(f, "remove {count}"),
             Self::Split(count, part) => write!(f, "remove {count} and split off {part}"),
+            Self::Turn(turn) => write!(f, "turn {turn}"),
         }
     }
 }
@@ -128,6 +139,12 @@ pub enum Illegal {
     EmptyPart(u64, u64),
     #[error("the two parts must be unequal")]
     EqualParts,
+    #[error("the turn must have one set for each of the {0} axes")]
+    AxisCount(usize),
+    #[error("on axis {0}, {1}")]
+    Axis(usize, String),
+    #[error("the coin at the largest coordinates must show heads")]
+    Tails,
     #[error("a move {0} is {1}, not {2}")]
     WrongKind(&'static str, &'static str, &'static str),
     #[error("a move in a sum must say which game it is made in")]

@@ -7,6 +7,7 @@ mod clmul;
 mod factor;
 mod field;
 mod kernel;
+mod logarithm;
 mod portable;
 mod value;
 mod word;

@@ -48,6 +48,18 @@ impl Nimber {
         Self(FIELD.power(self.0, exponent))
     }
 
+    /// The least exponent to which `base` gives this nimber, if there is one.
+    ///
+    /// ```
+    /// use grundy::Nimber;
+    ///
+    /// assert_eq!(Nimber::new(3).log(Nimber::new(2)), Some(2));
+    /// assert_eq!(Nimber::new(4).log(Nimber::new(2)), None);
+    /// ```
+    pub fn log(self, base: Self) -> Option<u64> {
+        FIELD.log(base.0, self.0)
+    }
+
     /// The one nimber whose square is this one.
     #[must_use]
     pub fn sqrt(self) -> Self {

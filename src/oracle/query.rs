@@ -1,4 +1,4 @@
-use crate::games::{Bound, Game, GameKind, Heap, Move, Rectoggle};
+use crate::games::{Bound, Coins, Game, GameKind, Heap, Move, Rectoggle};
 
 /// A question for an [`Oracle`](crate::Oracle): a position, or an operation on nimbers.
 ///
@@ -35,6 +35,7 @@ pub(crate) enum Operation {
     Divide,
     Power,
     Sqrt,
+    Log,
 }
 
 impl Query {
@@ -66,6 +67,11 @@ impl Query {
     /// The nimber whose square is `a`.
     pub fn sqrt(a: u64) -> Self {
         Self::new(Subject::Nimber(Operation::Sqrt, a, 0))
+    }
+
+    /// The least exponent to which `base` gives `power`. Refused if there is none.
+    pub fn log(base: u64, power: u64) -> Self {
+        Self::new(Subject::Nimber(Operation::Log, base, power))
     }
 
     /// Also asks whether this move wins, loses or is illegal. Refused on a nimber operation.
@@ -100,19 +106,30 @@ impl Query {
         (self.games().iter().map(Game::census_bound)).fold(Bound::default(), Bound::plus)
     }
 
-    /// The games of a sum, and the parts of each game.
+    /// The games of a sum, the parts of each game, and the axes of a turn to check.
     pub(crate) fn parts(&self) -> u64 {
-        match &self.subject {
-            Subject::Game(game) => game.parts(),
-            Subject::Sum(games) => games.iter().map(|game| 1 + game.parts()).sum(),
-            Subject::Nimber(..) => 0,
-        }
+        let checked = match self.check.map(|chosen| chosen.action) {
+            Some(crate::Action::Turn(turn)) => turn.axes().len() as u64,
+            _ => 0,
+        };
+        checked
+            + match &self.subject {
+                Subject::Game(game) => game.parts(),
+                Subject::Sum(games) => games.iter().map(|game| 1 + game.parts()).sum(),
+                Subject::Nimber(..) => 0,
+            }
     }
 }
 
 impl From<Game> for Query {
     fn from(game: Game) -> Self {
         Self::new(Subject::Game(game))
+    }
+}
+
+impl From<Coins> for Query {
+    fn from(coins: Coins) -> Self {
+        Game::from(coins).into()
     }
 }
 

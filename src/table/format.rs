@@ -29,10 +29,11 @@ pub enum Section {
     Nibbles,
     Duel,
     Rules,
+    Logs,
 }
 
 impl Section {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Powers,
         Self::Log,
         Self::Exp,
@@ -41,6 +42,7 @@ impl Section {
         Self::Nibbles,
         Self::Duel,
         Self::Rules,
+        Self::Logs,
     ];
 
     /// Every released file has these. A section that is added later is optional, and its reader
@@ -59,6 +61,7 @@ impl Section {
             Self::Nibbles => "nibbles",
             Self::Duel => "duel",
             Self::Rules => "rules",
+            Self::Logs => "babystep",
         }
     }
 
@@ -76,7 +79,7 @@ impl Section {
             Self::ToPoly | Self::FromPoly => 8 * 256 * 8,
             Self::Nibbles => 5 * 16,
             Self::Duel => max_n + 1,
-            Self::Rules => return None,
+            Self::Rules | Self::Logs => return None,
         })
     }
 }

@@ -38,7 +38,7 @@ pub fn write(
         Section::FromPoly => put(out, by_bytes(&from_poly)),
         Section::Nibbles => put(out, nibbles().into_iter()),
         Section::Duel => duel(out, max_n, &mut progress),
-        Section::Rules => unreachable!("it is optional"),
+        Section::Rules | Section::Logs => unreachable!("it is optional"),
     })
 }
 
@@ -83,7 +83,7 @@ fn pack(n: u64, value: u64) -> u8 {
 }
 
 /// The nim product of two numbers of `bits` bits, by Karatsuba's recursion.
-fn product(a: u64, b: u64, bits: u32) -> u64 {
+pub fn product(a: u64, b: u64, bits: u32) -> u64 {
     if a < 2 || b < 2 {
         return a * b;
     }

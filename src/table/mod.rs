@@ -1,5 +1,7 @@
 //! The table file: its format, generator, mapping and verification.
 
+#[allow(dead_code, reason = "the build script generates the section")]
+pub(crate) mod baby_steps;
 mod error;
 pub(crate) mod format;
 mod generate;

@@ -16,6 +16,8 @@ pub struct Sections<'a> {
     pub from_poly: LinearMap<'a>,
     pub nibbles: &'a [[u8; 16]; 5],
     pub duel: &'a [u8],
+    /// Empty in a table that lacks it.
+    pub baby_steps: &'a [u8],
     rules: (&'a [u8], &'a Index),
 }
 
@@ -30,6 +32,7 @@ impl<'a> Sections<'a> {
             from_poly: LinearMap(bytemuck::from_bytes(bytes(Section::FromPoly))),
             nibbles: bytemuck::from_bytes(bytes(Section::Nibbles)),
             duel: bytes(Section::Duel),
+            baby_steps: bytes(Section::Logs),
             rules: (bytes(Section::Rules), rules),
         }
     }

@@ -1,5 +1,6 @@
 //! Recomputes every entry of a table, by other methods than the generator's.
 
+use super::baby_steps::{BabySteps, PRIMES};
 use super::format::{MODULUS, NIBBLE_LOG_OF_ZERO, Section};
 use super::sections::Sections;
 
@@ -13,6 +14,12 @@ pub fn verify(table: &Sections, mut progress: impl FnMut(u64)) -> Result<(), (Se
     logarithms(table, &rule)?;
     bases(table, &rule)?;
     nibbles(table, &rule)?;
+    if !table.baby_steps.is_empty() {
+        baby_steps(
+            BabySteps::new(table.baby_steps).ok_or((Section::Logs, 0))?,
+            &rule,
+        )?;
+    }
 
     const BLOCK: usize = 1 << 20;
     for start in (0..table.duel.len()).step_by(BLOCK) {
@@ -83,6 +90,27 @@ fn nibbles(table: &Sections, rule: &FermatRule) -> Result<(), (Section, usize)> 
             3 => entry == rule.product(x, 8),
             _ => entry == rule.product(x, rule.product(8, 8)),
         }
+    })
+}
+
+/// Each element has its prime's order, each of its powers is found, and nothing else is stored.
+fn baby_steps(steps: BabySteps, rule: &FermatRule) -> Result<(), (Section, usize)> {
+    check(Section::Logs, 0..PRIMES.len(), |index| {
+        let ((prime, stored), [element, giant]) = (PRIMES[index], steps.head(index));
+        let square_and_times = |x, bit: u32| {
+            rule.product(
+                rule.product(x, x),
+                if (prime >> bit) % 2 == 1 { element } else { 1 },
+            )
+        };
+        let next =
+            |x, exponent| (steps.exponent(x) == Some(exponent)).then(|| rule.product(x, element));
+        let past = (1..stored).try_fold(element, next);
+        (0..32).rev().fold(1, square_and_times) == 1
+            && past.is_some_and(|past| rule.product(past, giant) == 1)
+    })?;
+    check(Section::Logs, 3..4, |_| {
+        steps.used_slots() as u64 == PRIMES.iter().map(|(_, stored)| stored - 1).sum::<u64>()
     })
 }
 

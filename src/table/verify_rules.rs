@@ -33,7 +33,12 @@ pub fn first_wrong(rule: &Rule, sequence: &Sequence<&[u8]>) -> Option<u64> {
         )
     };
     // The last size costs the most. If they cannot all be checked, every so many are.
-    let stride = (is_wrong(len - 1).1.saturating_mul(len) / 2 / OPTIONS + 1) | 1;
+    let stride = ((is_wrong(len - 1).1 + u64::from(rule.is_axis()) * rule.memory().unwrap_or(len))
+        .saturating_mul(len)
+        / 2
+        / OPTIONS
+        + 1)
+        | 1;
     (0..len)
         .filter(|size| *size < 4096 || (len - 1 - size).is_multiple_of(stride))
         .find(|&size| is_wrong(size).0)
@@ -58,6 +63,14 @@ fn for_each_option(rule: &Rule, values: &Sequence<&[u8]>, size: u64, mut visit: 
                 }
             }
         }
-        Rule::Nim | Rule::DigitsDuel => {}
+        Rule::Run(set) => {
+            let (mut length, mut left) = (1, 0);
+            for member in set.up_to(size + 1) {
+                left = (length..member).fold(left, |sum, back| sum ^ values.get(size - back));
+                length = member;
+                visit(left);
+            }
+        }
+        Rule::Nim | Rule::DigitsDuel | Rule::Ruler(_) | Rule::Few(_) => {}
     }
 }

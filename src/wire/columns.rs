@@ -3,9 +3,9 @@
 use bytemuck::cast_slice;
 use prost::bytes::Bytes;
 
-use super::no_kind;
 use super::proto::{self as pb, evaluate_columns_request::Kind};
-use crate::oracle::columns::{Duels, Grids, Heaps, Products, Queries, Slice};
+use super::{Malformed, fields, no_kind};
+use crate::oracle::columns::{CoinColumns, Duels, Grids, Heaps, Products, Queries, Slice};
 use crate::{Columns, GridShape, RectoggleColumns, Refusal, Word};
 
 impl<'a, W: Word> Columns<'a, W> {
@@ -40,11 +40,16 @@ impl<'a, W: Word> Columns<'a, W> {
             Some(Kind::Heap(heaps)) => {
                 Queries::Heaps(Heaps::new(&heaps.rule, each("sizes", &heaps.sizes)?)?)
             }
+            Some(Kind::Coins(coins)) => Queries::Coins(CoinColumns::new(
+                &coins.axes,
+                each("head_counts", &coins.head_counts)?,
+                whole("heads", &coins.heads)?,
+            )?),
             Some(Kind::Grid(grid)) => Queries::Grids(grids(grid, count)?),
             None => {
                 return Err(no_kind(
                     "batch",
-                    "rectoggle, grid, digits_duel, heap or nim_product",
+                    "rectoggle, grid, digits_duel, heap, coins or nim_product",
                 ));
             }
         });
@@ -78,6 +83,11 @@ impl<'a, W: Word> Columns<'a, W> {
             Queries::Heaps(Heaps { rule, sizes }) => Kind::Heap(pb::HeapColumns {
                 rule: rule.to_owned(),
                 sizes: column(sizes),
+            }),
+            Queries::Coins(coins) => Kind::Coins(pb::CoinsColumns {
+                axes: coins.axes.to_vec(),
+                head_counts: column(coins.head_counts),
+                heads: column(coins.heads),
             }),
             Queries::Grids(Grids { shape, bits, .. }) => {
                 let ((rows, cols), (max_rows, max_cols)) = (shape.sides(), shape.limits());
@@ -113,4 +123,18 @@ fn grids<W>(grid: &pb::GridColumns, count: u64) -> Result<Grids<'_, W>, Refusal>
             "bits has {len} bytes but count {count} at {each} bytes a board needs {needed}"
         ))),
     }
+}
+
+/// prost would build any number of axes, at some twenty times their size on the wire.
+pub fn check_axes(request: &[u8]) -> Result<(), Malformed> {
+    const COINS: u32 = 11;
+    const AXES: u32 = 1;
+    let mut axes = 0;
+    fields::for_each(request, |field| match (field.number, field.nested) {
+        (COINS, Some(coins)) => fields::count(coins, AXES).map(|count| axes += count),
+        _ => Ok(()),
+    })?;
+    (axes <= 1000)
+        .then_some(())
+        .ok_or_else(|| Malformed::new("coins has over 1000 axes"))
 }

@@ -54,7 +54,7 @@ impl Limits {
             (
                 parts,
                 self.batch_parts,
-                "games and rectangles",
+                "games, rectangles and axes",
                 "batch-parts",
             ),
         ];
@@ -72,7 +72,7 @@ impl Limits {
 pub struct Size {
     pub bytes: u64,
     pub queries: u64,
-    /// Games of sums, and toggled rectangles.
+    /// Games of sums, toggled rectangles and axes.
     pub parts: u64,
     /// At most what listed moves add to the reply.
     pub listed_bytes: u64,

@@ -15,6 +15,8 @@ pub mod rows;
 
 pub use address::Address;
 #[cfg(feature = "cli")]
+pub use columns::check_axes;
+#[cfg(feature = "cli")]
 pub use envelope::Envelope;
 #[cfg(feature = "cli")]
 pub use fields::put_varint;

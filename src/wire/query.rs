@@ -18,6 +18,7 @@ impl Query {
                     Operation::Divide => pb::Op::Divide,
                     Operation::Power => pb::Op::Power,
                     Operation::Sqrt => pb::Op::Sqrt,
+                    Operation::Log => pb::Op::Log,
                 };
                 let op = op.into();
                 Kind::Nimber(pb::NimberOperation { op, a, b })
@@ -64,8 +65,9 @@ fn operation(op: i32) -> Result<Operation, Refusal> {
         Ok(pb::Op::Divide) => Ok(Operation::Divide),
         Ok(pb::Op::Power) => Ok(Operation::Power),
         Ok(pb::Op::Sqrt) => Ok(Operation::Sqrt),
+        Ok(pb::Op::Log) => Ok(Operation::Log),
         Ok(pb::Op::Unspecified) | Err(_) => Err(Refusal::invalid(format!(
-            "op is {op} and must be OP_MULTIPLY, OP_DIVIDE, OP_POWER or OP_SQRT"
+            "op is {op} and must be OP_MULTIPLY, OP_DIVIDE, OP_POWER, OP_SQRT or OP_LOG"
         ))),
     }
 }

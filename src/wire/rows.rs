@@ -23,6 +23,10 @@ const NIMBER: u32 = 3;
 const SUM: u32 = 4;
 const GAME: u32 = 6;
 
+const CHECK_MOVE: u32 = 5;
+const TURN: u32 = 5;
+const TURN_AXES: u32 = 1;
+
 /// The request without its queries.
 pub fn options(request: &[u8]) -> Result<pb::EvaluateRequest, Malformed> {
     let mut options = pb::EvaluateRequest::default();
@@ -78,9 +82,11 @@ pub enum Item<'a> {
         kind: GameKind,
         parts: u64,
     },
-    /// A place in a sum.
+    /// A place in a sum, or an axis of a turn.
     Term,
-    Operation,
+    Operation {
+        is_log: bool,
+    },
     Rule(&'a [u8]),
 }
 
@@ -89,7 +95,7 @@ impl Item<'_> {
         match *self {
             Self::Game { parts, .. } => parts,
             Self::Term => 1,
-            Self::Operation | Self::Rule(_) => 0,
+            Self::Operation { .. } | Self::Rule(_) => 0,
         }
     }
 }
@@ -105,8 +111,18 @@ pub fn survey(query: &[u8], visit: &mut impl FnMut(Item)) -> Result<(), Malforme
             (GAMES, Some(game)) => survey_game(game, visit).map(|()| visit(Item::Term)),
             _ => Ok(()),
         }),
-        (NIMBER, _) => {
-            visit(Item::Operation);
+        (CHECK_MOVE, Some(chosen)) => {
+            fields::for_each(chosen, |field| match (field.number, field.nested) {
+                (TURN, Some(turn)) => fields::count(turn, TURN_AXES)
+                    .map(|axes| (0..axes).for_each(|_| visit(Item::Term))),
+                _ => Ok(()),
+            })
+        }
+        (NIMBER, operation) => {
+            let operation = pb::NimberOperation::decode(operation.unwrap_or_default());
+            visit(Item::Operation {
+                is_log: operation.is_ok_and(|it| it.op() == pb::Op::Log),
+            });
             Ok(())
         }
         _ => Ok(()),

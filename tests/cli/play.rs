@@ -65,3 +65,22 @@ fn the_engine_wins_when_it_moves_first() {
     let out = run("play digits-duel --n 9 --engine-first", "1\n".repeat(9)).ok();
     assert!(out.ends_with("The engine wins.\n"), "{out}");
 }
+
+#[test]
+fn following_the_hints_wins_at_coins() {
+    for axes in ["mock-turtles --cols 9", "twins run:1,2 --rows 3 --cols 3"] {
+        let (line, mut moves) = (format!("play coins {axes} --seed 1"), "9 9 9\n".to_owned());
+        for round in 0.. {
+            let out = run(&line, format!("{moves}hint\n")).ok();
+            let Some((_, hint)) = out.split_once("To win, turn ") else {
+                assert!(
+                    round > 0 && out.ends_with("You win!\n") && !out.contains("Illegal"),
+                    "{out}"
+                );
+                break;
+            };
+            moves += &format!("{}\n", hint.split_once('.').unwrap().0);
+        }
+    }
+    assert_eq!(run("values triplets --to 4", "").ok(), "0\n0\n1\n2\n4\n");
+}

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod coins;
 mod columns;
 mod digits_duel;
 mod every_game;

@@ -133,3 +133,37 @@ proptest! {
         prop_assert_eq!(a.pow(m) * a.pow(n), a.pow(m + n));
     }
 }
+
+#[test]
+fn a_logarithm_is_the_least_exponent() {
+    for base in 0..256 {
+        let powers: Vec<u64> =
+            std::iter::successors(Some(1), |&x| Some(reference::product(x, base)))
+                .take(256)
+                .collect();
+        for power in 0..256 {
+            let least = powers.iter().position(|&x| x == power).map(|at| at as u64);
+            assert_eq!(
+                Nimber::new(power).log(Nimber::new(base)),
+                least,
+                "{base} {power}"
+            );
+        }
+    }
+    let (mut rng, primes) = (
+        fastrand::Rng::with_seed(1),
+        [3, 5, 17, 257, 641, 65_537, 6_700_417],
+    );
+    for _ in 0..500 {
+        let dropped: u64 = primes.iter().filter(|_| rng.bool()).product();
+        let (base, exponent) = (Nimber::new(rng.u64(1..)).pow(dropped), rng.u64(..));
+        let order: u64 = primes
+            .iter()
+            .filter(|&prime| base.pow(u64::MAX / prime) != Nimber::ONE)
+            .product();
+        let answer = crate::ORACLE.evaluate(&Query::log(base.get(), base.pow(exponent).get()));
+        assert_eq!(answer.value(), Ok(exponent % order));
+        let other = Nimber::new(rng.u64(1..));
+        assert_eq!(other.log(base).is_some(), other.pow(order) == Nimber::ONE);
+    }
+}

@@ -8,7 +8,7 @@ use crate::support::{random, reference};
 
 fn any_query(rng: &mut Rng) -> Query {
     let (a, b) = (random::number(rng), random::number(rng));
-    match rng.u8(..10) {
+    match rng.u8(..13) {
         0 => Query::digits_duel(a).checking(Move::remove(b)),
         1 => Query::from(random::wide_board(rng, 9, 2))
             .checking(Move::toggle(random::rectangle(rng))),
@@ -22,6 +22,20 @@ fn any_query(rng: &mut Rng) -> Query {
         4 => Query::divide(a, b),
         5 => Query::power(a, b),
         6 => Query::sqrt(a),
+        9 => Query::log(a, b),
+        10 => Query::from(grundy::Heap::new(
+            ["kayles", "take:2,5", "0.9"][rng.usize(..3)],
+            a,
+        ))
+        .checking(Move::split(1, b)),
+        11 => {
+            let axes = [
+                grundy::AxisTurn::coins(&[a, 0, 1, 2][..rng.usize(..5)]),
+                grundy::AxisTurn::run(b.saturating_sub(1), b),
+            ];
+            Query::from(grundy::Coins::new(["mock-turtles", "run:2,3"], [a, b]))
+                .checking(Move::turn(grundy::Turn::new(axes)))
+        }
         7 => Query::from(Game::NimHeap(a)).checking(Move::remove(b)),
         8 => Query::from(Game::NimHeap(a)).checking(Move::remove(b).in_game(rng.u32(..2))),
         _ => Rectoggle::new([(a % 2, 0), (b % 2, 0)], 1, 1).into(),

@@ -121,6 +121,13 @@ async fn the_client_labels_as_the_oracle_does_whatever_the_servers_limits() {
             )
             .await;
         }
+        let (axes, ones) = (["twins".to_owned(), "run:2,5".to_owned()], vec![1; 5000]);
+        assert_as_in_process(
+            &client,
+            Columns::coins(&axes, &ones, &n[..10_000]).unwrap(),
+            values,
+        )
+        .await;
         let (oracle, listed) = (Oracle::default(), grids::listed(&lists));
         assert!(client.digits_duel_column(&n).await.unwrap() == oracle.digits_duel_column(&n));
         assert!(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use grundy::{Action, Game, Move, Rectangle, Rectoggle};
+use grundy::{Action, AxisTurn, Game, Move, Rectangle, Rectoggle, Turn};
 
 use super::brute;
 use super::search::{Toy, Toys, toy};
@@ -149,6 +149,81 @@ impl Toy for Heap {
             left.into_iter()
                 .flat_map(|size| toy(Self(self.0, size)))
                 .collect()
+        })
+    }
+}
+
+/// Coins under rules that are named, or are `run:` and a list of lengths.
+#[derive(Clone, Debug)]
+pub struct Coins {
+    pub axes: Vec<&'static str>,
+    pub heads: BTreeSet<Vec<u64>>,
+}
+
+/// Every way to choose one item of each list.
+pub fn choices<T: Clone>(lists: impl Iterator<Item = Vec<T>>) -> Vec<Vec<T>> {
+    lists.fold(vec![vec![]], |chosen, list| {
+        let longer = |chosen: Vec<T>| {
+            list.iter()
+                .map(move |item| [&chosen[..], std::slice::from_ref(item)].concat())
+        };
+        chosen.into_iter().flat_map(longer).collect()
+    })
+}
+
+impl Toy for Coins {
+    fn game(&self) -> Game {
+        grundy::Coins::new(self.axes.clone(), self.heads.iter().flatten().copied()).into()
+    }
+
+    fn tries(&self) -> Vec<Move> {
+        let along = |(rule, &last): (&&str, &u64)| match rule.starts_with("run:") {
+            true => (0..=last).map(|first| AxisTurn::run(first, last)).collect(),
+            false => (1u64 << last..2 << last)
+                .filter(|set| set.count_ones() <= 3)
+                .map(|set| {
+                    AxisTurn::coins(
+                        &(0..=last)
+                            .filter(|coin| (set >> coin) & 1 == 1)
+                            .collect::<Vec<_>>(),
+                    )
+                })
+                .collect(),
+        };
+        let corners = &self.heads | &[vec![0; self.axes.len()]].into();
+        let turns = corners
+            .iter()
+            .flat_map(|corner| choices(self.axes.iter().zip(corner).map(along)));
+        turns.map(|axes| Move::turn(Turn::new(axes))).collect()
+    }
+
+    fn after(&self, chosen: Move) -> Option<Toys> {
+        let Action::Turn(turn) = chosen.action else {
+            return None;
+        };
+        let sets: Vec<Vec<u64>> = turn
+            .axes()
+            .map(|axis| (0..16).filter(|&coin| axis.contains(coin)).collect())
+            .collect();
+        let allows = |(rule, set): (&&str, &Vec<u64>)| {
+            let counts = match *rule {
+                "turning-turtles" => "1,2",
+                "twins" => "2",
+                "mock-turtles" => "1,2,3",
+                "triplets" => "3",
+                run => &run[4..],
+            };
+            counts
+                .split(',')
+                .any(|count| count.parse() == Ok(set.len()))
+        };
+        let corner: Vec<u64> = sets.iter().map(|set| set[set.len() - 1]).collect();
+        (self.axes.iter().zip(&sets).all(allows) && self.heads.contains(&corner)).then(|| {
+            let heads = &self.heads ^ &choices(sets.into_iter()).into_iter().collect();
+            toy(Self {
+                heads,
+                ..self.clone()
+            })
         })
     }
 }

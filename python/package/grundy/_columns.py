@@ -1,5 +1,6 @@
 """Checked arguments of each column kind, and the shapes of their labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import Any
@@ -82,6 +83,17 @@ def heaps(engine: _native.Engine, rule: str, sizes: Integers) -> Columns:
         raise TypeError(f"rule is {rule!r} and must be a string")
     array = integers("sizes", sizes)
     return Columns(engine, (f"heap:{rule}", words(array)), array.shape, (2,))
+
+
+def coins(engine: _native.Engine, axes: Sequence[str], head_counts: Integers, heads: Integers) -> Columns:
+    if isinstance(axes, str) or not all(isinstance(axis, str) for axis in axes):
+        raise TypeError(f"axes is {axes!r} and must be a list of strings")
+    counts, coordinates = integers("head_counts", head_counts), integers("heads", heads)
+    if coordinates.ndim != 1:
+        require_shape("heads", coordinates, (coordinates.size // max(len(axes), 1), len(axes)), "one row a coin")
+    # A value can be wider than any coordinate.
+    wide = [np.require(array, np.uint64, ["C", "A"]).reshape(-1) for array in (counts, coordinates)]
+    return Columns(engine, (list(axes), wide), counts.shape)
 
 
 def products(engine: _native.Engine, a: Integers, b: Integers) -> Columns:

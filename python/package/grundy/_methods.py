@@ -1,5 +1,5 @@
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -123,6 +123,13 @@ class Methods(Samples, ABC):
     def heap_check_moves(self, rule: str, sizes: Integers, moves: Integers) -> Checks:
         """Judges one move in each game. `moves` has the shape of `heap_best_moves`."""
         return _columns.heaps(self._engine, rule, sizes).check_moves(moves)
+
+    def coin_values(self, axes: Sequence[str], head_counts: Integers, heads: Integers) -> Unsigned:
+        """The Grundy value of each coin-turning position, as uint64.
+
+        Position i owns the next `head_counts[i]` rows of `heads`, which has a column for each axis.
+        """
+        return _columns.coins(self._engine, axes, head_counts, heads).values()
 
     def nim_product(self, a: Integers, b: Integers) -> Unsigned:
         """The nim product of each pair. `a` and `b` have one shape."""

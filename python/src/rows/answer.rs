@@ -65,6 +65,15 @@ fn chosen<'py>(py: Python<'py>, it: &Move) -> Dict<'py> {
             dict!(py, "toggle": dict!(py, "top": r.top, "left": r.left, "bottom": r.bottom, "right": r.right))
         }
         Action::Remove(count) => dict!(py, "remove": count),
+        Action::Turn(turn) => {
+            let axis = |axis: grundy::AxisTurn| -> Dict<'py> {
+                Ok(match axis.as_run() {
+                    Some(run) => dict!(py, "first": run.start(), "last": run.end()),
+                    None => dict!(py, "coins": axis.as_coins()),
+                })
+            };
+            dict!(py, "turn": dict!(py, "axes": turn.axes().map(axis).collect::<PyResult<Vec<_>>>()?))
+        }
         Action::Split(count, part) => dict!(py, "split": dict!(py, "remove": count, "part": part)),
         other => return Err(unknown(other)),
     };

@@ -1,4 +1,4 @@
-use grundy::{Game, Heap, Move, Query, Rectangle, Rectoggle};
+use grundy::{AxisTurn, Coins, Turn, Game, Heap, Move, Query, Rectangle, Rectoggle};
 use pyo3::PyResult;
 
 use super::value::Value;
@@ -34,12 +34,16 @@ fn list<T>(field: Option<Value>, read: impl Fn(&Value) -> PyResult<T>) -> PyResu
 }
 
 fn game(game: &Value) -> PyResult<Game> {
-    let [rectoggle, digits_duel, nim_heap, heap] =
-        game.fields(["rectoggle", "digits_duel", "nim_heap", "heap"])?;
+    let [rectoggle, digits_duel, nim_heap, heap, coins] =
+        game.fields(["rectoggle", "digits_duel", "nim_heap", "heap", "coins"])?;
     game.one_of([
         (rectoggle, board),
         (digits_duel, duel),
         (nim_heap, |it| it.number().map(Game::NimHeap)),
+        (coins, |it| {
+            let [axes, heads] = it.fields(["axes", "heads"])?;
+            Ok(Coins::new(list(axes, |axis| axis.text())?, list(heads, |head| head.number())?).into())
+        }),
         (heap, |it| {
             let [rule, size] = it.fields(["rule", "size"])?;
             Ok(Heap::new(it.required(rule, "rule")?.text()?, it.required(size, "size")?.number()?).into())
@@ -70,6 +74,14 @@ fn rectangle(it: &Value) -> PyResult<Rectangle> {
     Ok(Rectangle::new(top, left, bottom, right))
 }
 
+fn axis_turn(it: &Value) -> PyResult<AxisTurn> {
+    match it.fields(["coins", "first", "last"])? {
+        [coins, None, None] => Ok(AxisTurn::coins(&list(coins, |coin| coin.number())?)),
+        [None, Some(first), Some(last)] => Ok(AxisTurn::run(first.number()?, last.number()?)),
+        _ => Err(it.is_not("a dict with coins, or with first and last")),
+    }
+}
+
 fn operation(it: &Value) -> PyResult<Query> {
     let [op, a, b] = it.fields(["op", "a", "b"])?;
     let (op, a) = (it.required(op, "op")?, it.required(a, "a")?.number()?);
@@ -77,17 +89,22 @@ fn operation(it: &Value) -> PyResult<Query> {
         "OP_MULTIPLY" => Query::multiply,
         "OP_DIVIDE" => Query::divide,
         "OP_POWER" => Query::power,
+        "OP_LOG" => Query::log,
         "OP_SQRT" => return Ok(Query::sqrt(a)),
-        _ => return Err(op.is_not("OP_MULTIPLY, OP_DIVIDE, OP_POWER or OP_SQRT")),
+        _ => return Err(op.is_not("OP_MULTIPLY, OP_DIVIDE, OP_POWER, OP_SQRT or OP_LOG")),
     };
     Ok(binary(a, it.required(b, "b")?.number()?))
 }
 
 fn chosen(it: &Value) -> PyResult<Move> {
-    let [toggle, remove, split, game] = it.fields(["toggle", "remove", "split", "game"])?;
+    let [toggle, remove, split, turn, game] = it.fields(["toggle", "remove", "split", "turn", "game"])?;
     let chosen = it.one_of([
         (toggle, |it| rectangle(it).map(Move::toggle)),
         (remove, |it| it.number().map(Move::remove)),
+        (turn, |it| {
+            let [axes] = it.fields(["axes"])?;
+            Ok(Move::turn(Turn::new(list(axes, axis_turn)?)))
+        }),
         (split, |it| it.numbers(["remove", "part"]).map(|[remove, part]| Move::split(remove, part))),
     ])?;
     let Some(game) = game else {

@@ -72,7 +72,7 @@ fn moves(label: &pb::Answer) -> impl Iterator<Item = &pb::Move> {
 }
 
 fn checking(query: Query, chosen: &pb::Move) -> Result<Query, Refusal> {
-    Ok(query.checking(Move::from_message(*chosen).map_err(Refusal::invalid)?))
+    Ok(query.checking(Move::from_message(chosen.clone()).map_err(Refusal::invalid)?))
 }
 
 fn fault(label: &pb::Answer, truth: Answer, checks: &[Answer]) -> Option<String> {
@@ -107,7 +107,7 @@ fn fault(label: &pb::Answer, truth: Answer, checks: &[Answer]) -> Option<String>
     let distinct: HashSet<_> = said
         .winning_moves
         .iter()
-        .map(|chosen| Move::from_message(*chosen))
+        .map(|chosen| Move::from_message(chosen.clone()))
         .collect();
     differs("grundy", said.grundy, right.grundy)
         .or_else(|| differs("winner", winner(said), winner(&right)))

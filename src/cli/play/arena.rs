@@ -1,3 +1,4 @@
+use super::coins::Tray;
 use crate::cli::draw::Screen;
 use crate::{Action, Heap, Move, Query, Rectangle, Rectoggle};
 
@@ -11,6 +12,7 @@ pub enum Arena {
         seed: u64,
     },
     Duel(u64),
+    Coins(Tray),
     Heaps {
         rule: String,
         sizes: Vec<u64>,
@@ -28,6 +30,7 @@ impl Arena {
             Self::Heaps { rule, .. } => {
                 format!("Heaps under the rule {rule:?}. Whoever cannot move loses.\n")
             }
+            Self::Coins(tray) => tray.rules(),
             Self::Duel(_) => {
                 "Digits Duel. Remove some numbers that share a divisor above 1; the rest \
                  are\nrenumbered from 2. Whoever removes the last number wins.\n"
@@ -42,12 +45,16 @@ impl Arena {
             Self::Heaps { .. } => {
                 "HEAP COUNT to remove tokens, or HEAP COUNT PART to split the rest too.\nWith one heap, COUNT alone will do"
             }
+            Self::Coins(_) => "the coins of each axis: 1,4 for a list, or 2-5 on a run: axis",
             Self::Duel(_) => "how many numbers to remove",
         };
         format!("Type {syntax}; or hint, undo, help, quit.\n")
     }
 
     pub fn parse_move(&self, line: &str) -> Option<Move> {
+        if let Self::Coins(tray) = self {
+            return tray.parse_move(line);
+        }
         let words = line.split(|c: char| c.is_whitespace() || c == ',');
         let numbers = words
             .filter(|word| !word.is_empty())
@@ -73,6 +80,7 @@ impl Arena {
     pub fn query(&self) -> Query {
         match self {
             Self::Board { board, .. } => board.clone().into(),
+            Self::Coins(tray) => tray.coins().into(),
             Self::Duel(n) => Query::digits_duel(*n),
             Self::Heaps { rule, sizes } => {
                 Query::sum(sizes.iter().map(|&size| Heap::new(rule, size).into()))
@@ -84,6 +92,7 @@ impl Arena {
     pub fn apply(&mut self, chosen: Move) {
         match (self, chosen.action) {
             (Self::Board { board, .. }, Action::Toggle(rectangle)) => board.toggled.push(rectangle),
+            (Self::Coins(tray), _) => tray.apply(chosen),
             (Self::Duel(n), Action::Remove(count)) => *n = n.saturating_sub(count),
             (Self::Heaps { sizes, .. }, action) => {
                 let at = chosen.game.unwrap_or(0) as usize;
@@ -128,6 +137,7 @@ impl Arena {
                 };
                 sizes.iter().enumerate().map(line).collect()
             }
+            Self::Coins(ref tray) => tray.draw(screen, marked),
             Self::Duel(0) => "  The table is empty.\n".to_owned(),
             Self::Duel(n @ ..=20) => {
                 let numbers: String = (2..=n + 1).map(|number| format!(" {number}")).collect();

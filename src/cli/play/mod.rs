@@ -1,9 +1,10 @@
 mod arena;
+mod coins;
 mod session;
 
 use clap::{Args, Subcommand, value_parser};
 
-use self::{arena::Arena, session::Session};
+use self::{arena::Arena, coins::Tray, session::Session};
 use super::Failure;
 use super::backend::BackendArgs;
 use crate::sample::Dice;
@@ -14,6 +15,14 @@ pub enum Play {
     /// Toggle rectangles of LEDs. Whoever turns off the last one wins
     #[command(after_help = "Example:\n  grundy play rectoggle --rows 6 --cols 8 --max-cols 4")]
     Rectoggle {
+        /// The height of the tallest move
+        #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..))]
+        max_rows: u64,
+
+        /// The width of the widest move
+        #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..))]
+        max_cols: u64,
+
         #[command(flatten)]
         grid: Grid,
         #[command(flatten)]
@@ -25,6 +34,19 @@ pub enum Play {
         /// How many numbers are on the table
         #[arg(long, short, default_value_t = 20)]
         n: u64,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Turn over coins, on a line or a board
+    #[command(
+        after_help = "Examples:\n  grundy play coins mock-turtles --cols 12\n  grundy play coins twins twins"
+    )]
+    Coins {
+        /// One or two of: run:SET, turning-turtles, twins, mock-turtles, triplets
+        #[arg(num_args = 1..=2, required = true)]
+        axes: Vec<String>,
+        #[command(flatten)]
+        grid: Grid,
         #[command(flatten)]
         common: Common,
     },
@@ -51,14 +73,6 @@ pub struct Grid {
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u64).range(1..=24))]
     cols: u64,
 
-    /// The height of the tallest move
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..))]
-    max_rows: u64,
-
-    /// The width of the widest move
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..))]
-    max_cols: u64,
-
     /// Picks the starting board, which the first player can always win [default: at random]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -78,10 +92,30 @@ impl Play {
     pub fn run(self) -> Result<(), Failure> {
         let (Self::Rectoggle { common, .. }
         | Self::DigitsDuel { common, .. }
-        | Self::Heap { common, .. }) = &self;
+        | Self::Heap { common, .. }
+        | Self::Coins { common, .. }) = &self;
         let backend = common.backend.open()?;
         let arena = match &self {
-            Self::Rectoggle { grid, .. } => grid.deal(),
+            &Self::Rectoggle {
+                ref grid,
+                max_rows,
+                max_cols,
+                ..
+            } => grid.deal(grid.rows, |lit, last, seed| {
+                let board = Rectoggle::new(lit, max_rows, max_cols);
+                Arena::Board { board, last, seed }
+            }),
+            Self::Coins { axes, grid, .. } => grid.deal(
+                if axes.len() == 1 { 1 } else { grid.rows },
+                |heads, last, seed| {
+                    Arena::Coins(Tray {
+                        axes: axes.clone(),
+                        heads,
+                        last,
+                        seed,
+                    })
+                },
+            ),
             Self::DigitsDuel { n, .. } => Arena::Duel(*n),
             Self::Heap { rule, sizes, .. } => Arena::Heaps {
                 rule: rule.clone(),
@@ -97,16 +131,20 @@ impl Play {
 }
 
 impl Grid {
-    fn deal(&self) -> Arena {
+    /// A won position, unless the rules have none of this size.
+    fn deal(&self, rows: u64, arena: impl Fn(Vec<(u64, u64)>, (u64, u64), u64) -> Arena) -> Arena {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-        let mut dice = Dice::new(seed);
+        let (mut dice, mut tries) = (Dice::new(seed), 0..10_000);
         loop {
-            let all = (0..self.rows).flat_map(|row| (0..self.cols).map(move |col| (row, col)));
-            let lit = all.filter(|_| dice.roll(0..=2) == 0);
-            let board = Rectoggle::new(lit, self.max_rows, self.max_cols);
-            if Oracle::default().evaluate(&board.clone().into()).value() != Ok(0) {
-                let last = (self.rows - 1, self.cols - 1);
-                return Arena::Board { board, last, seed };
+            let all = (0..rows).flat_map(|row| (0..self.cols).map(move |col| (row, col)));
+            let dealt = arena(
+                all.filter(|_| dice.roll(0..=2) == 0).collect(),
+                (rows - 1, self.cols - 1),
+                seed,
+            );
+            if Oracle::default().evaluate(&dealt.query()).value() != Ok(0) || tries.next().is_none()
+            {
+                return dealt;
             }
         }
     }

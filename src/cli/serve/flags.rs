@@ -60,7 +60,7 @@ pub struct LimitFlags {
     #[arg(default_value_t = Limits::DEFAULT.batch_queries, value_parser = count(16_000_000))]
     pub max_batch_queries: u64,
 
-    /// The most games of sums and toggled rectangles in a row batch
+    /// The most games of sums, toggled rectangles and axes in a row batch
     #[arg(long, env = "GRUNDY_MAX_BATCH_PARTS", value_name = "N")]
     #[arg(default_value_t = Limits::DEFAULT.batch_parts)]
     pub max_batch_parts: u64,

@@ -7,8 +7,9 @@ use clap::Args;
 
 use super::progress::Progress;
 use super::{Failure, print};
-use crate::games::Position;
+use crate::games::coins::Axis;
 use crate::games::digits_duel::Duel;
+use crate::games::{Position, Work};
 use crate::nimber::Field;
 use crate::table::rules::{Generator, LARGEST_SIZE, Period, Rule};
 
@@ -22,7 +23,7 @@ Examples:
   grundy values take:1,3,4 --to 20
   grundy values 0.6 --to 100000 --plot officers.svg > /dev/null")]
 pub struct Values {
-    /// take:SET, an octal code such as 0.77, or a name such as kayles
+    /// take:SET, run:SET, an octal code such as 0.77, or a name such as kayles or mock-turtles
     rule: Rule,
 
     /// The last size, up to 1000000000
@@ -57,6 +58,11 @@ impl Values {
         match self.rule {
             Rule::Nim => return Ok(Box::new(|size| size)),
             Rule::DigitsDuel => return Ok(Box::new(|n| Duel(n).value(Field::embedded()))),
+            Rule::Few(_) | Rule::Ruler(_) => {
+                let axis = Axis::new(Field::embedded(), Work::new(0), self.rule.clone(), self.to);
+                let axis = axis.map_err(|refusal| Failure::Usage(refusal.message))?;
+                return Ok(Box::new(move |coin| axis.value(coin)));
+            }
             _ => {}
         }
         let progress = Progress::counting("computing", self.to + 1);

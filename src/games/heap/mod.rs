@@ -46,7 +46,12 @@ impl From<Heap> for Game {
 }
 
 pub fn parse(rule: &str) -> Result<Rule, Refusal> {
-    rule.parse().map_err(Refusal::invalid)
+    match rule.parse::<Rule>().map_err(Refusal::invalid)? {
+        rule if rule.is_axis() => Err(Refusal::invalid(
+            "the rule is for an axis of coins; expected take:SET, an octal code or a heap game's name",
+        )),
+        rule => Ok(rule),
+    }
 }
 
 /// A heap rule with values for the sizes up to some largest one.
@@ -197,6 +202,7 @@ pub fn bound(rule: &Rule, size: u64) -> Bound {
         Rule::Nim | Rule::DigitsDuel => return Bound::ONE_MOVE,
         Rule::Take(set) => set.largest().unwrap_or(size).min(size),
         Rule::Grundy => size / 2,
+        Rule::Run(_) | Rule::Ruler(_) | Rule::Few(_) => 0,
         Rule::Octal(digits) => {
             let each = |digit: &u8| u64::from(digit & 3 != 0) + u64::from(digit >> 2) * (size / 2);
             digits.0.iter().map(each).fold(0, u64::saturating_add)

@@ -18,6 +18,8 @@ pub(crate) use board::{Board, leds};
 pub(crate) use census::bound;
 pub use grid::GridShape;
 pub use rectangle::Rectangle;
+pub(crate) use ruler::Ruler;
+pub(crate) use spans::Spans;
 
 use self::census::Pairs;
 use super::moves::{Action, Illegal};

@@ -7,7 +7,7 @@ pub struct Form {
     pub value_width: usize,
     pub count_width: usize,
     pub move_width: usize,
-    /// `None` for queries that are not games.
+    /// `None` for queries whose moves are not given in columns.
     pub moves: Option<MoveForm>,
 }
 
@@ -75,6 +75,7 @@ impl MoveForm {
                 .into_iter()
                 .for_each(|side| out.push(side)),
             Action::Split(count, part) => out.extend(&[count, part]),
+            Action::Turn(_) => unreachable!("columns of coins have no moves"),
             Action::Remove(count) => out.extend(&[count, 0][..self.none().len()]),
         }
     }

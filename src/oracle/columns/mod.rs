@@ -2,6 +2,7 @@
 
 mod bits;
 mod boards;
+mod coins;
 mod duels;
 mod form;
 mod grids;
@@ -14,6 +15,7 @@ mod products;
 
 pub use bits::Bits;
 pub use boards::RectoggleColumns;
+pub(crate) use coins::CoinColumns;
 pub(crate) use duels::Duels;
 pub(crate) use form::Form;
 pub(crate) use grids::Grids;
@@ -55,12 +57,13 @@ pub(crate) enum Queries<'a, W> {
     Boards(RectoggleColumns<'a, W>),
     Grids(Grids<'a, W>),
     Heaps(Heaps<'a, W>),
+    Coins(CoinColumns<'a, W>),
 }
 
 /// Evaluates `$body` for whichever kind it is. `$wrap` makes `Queries` of that kind again.
 macro_rules! with_kind {
     ($queries:expr, |$it:pat_param, $wrap:pat_param| $body:expr) => {
-        with_kind!($queries, $it, $wrap, $body, Duels Products Boards Grids Heaps)
+        with_kind!($queries, $it, $wrap, $body, Duels Products Boards Grids Heaps Coins)
     };
     ($queries:expr, $it:pat, $wrap:pat, $body:expr, $($kind:ident)*) => {
         match $queries {
@@ -95,6 +98,20 @@ impl<'a, W: Word> Columns<'a, W> {
     /// A [`Heap`](crate::Heap) of each size, under one rule. A rule that is not valid is refused.
     pub fn heaps(rule: &'a str, sizes: &'a [W]) -> Result<Self, Refusal> {
         Ok(Self::new(Queries::Heaps(Heaps::new(rule, sizes)?)))
+    }
+
+    /// [`Coins`](crate::Coins) under one set of axes, which have only values. Position i owns the
+    /// next `head_counts[i]` coins of `heads`, each with a coordinate for each axis.
+    pub fn coins(
+        axes: &'a [String],
+        head_counts: &'a [W],
+        heads: &'a [W],
+    ) -> Result<Self, Refusal> {
+        Ok(Self::new(Queries::Coins(CoinColumns::new(
+            axes,
+            head_counts,
+            heads,
+        )?)))
     }
 
     /// The nim product of each pair. Columns of different lengths are refused.

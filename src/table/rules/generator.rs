@@ -64,7 +64,10 @@ impl<'a> Generator<'a> {
             Rule::Take(set) => subtraction::extend(set, values, len, budget),
             Rule::Octal(digits) => Splitting::new(&digits.0, false).extend(values, len, budget),
             Rule::Grundy => Splitting::new(&[4], true).extend(values, len, budget),
-            Rule::Nim | Rule::DigitsDuel => unreachable!("{} has a formula", self.rule),
+            Rule::Run(set) => subtraction::extend_runs(set, values, len, budget),
+            Rule::Nim | Rule::DigitsDuel | Rule::Ruler(_) | Rule::Few(_) => {
+                unreachable!("{} has a formula", self.rule)
+            }
         };
         self.is_stuck = self.values.len() < len;
     }

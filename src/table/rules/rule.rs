@@ -17,6 +17,38 @@ pub enum Rule {
     Octal(Digits),
     /// Split a heap into two unequal ones.
     Grundy,
+    /// An axis: turn as many consecutive coins as a number in the set.
+    Run(Set),
+    /// The same for any number up to this one, or any at all.
+    Ruler(Option<u64>),
+    /// An axis: turn a few coins anywhere.
+    Few(Few),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Few {
+    TurningTurtles,
+    Twins,
+    MockTurtles,
+    Triplets,
+}
+
+impl Few {
+    const ALL: [Self; 4] = [
+        Self::TurningTurtles,
+        Self::Twins,
+        Self::MockTurtles,
+        Self::Triplets,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TurningTurtles => "turning-turtles",
+            Self::Twins => "twins",
+            Self::MockTurtles => "mock-turtles",
+            Self::Triplets => "triplets",
+        }
+    }
 }
 
 /// Digit k allows removing k tokens and leaving no heap (bit 1), one (bit 2) or two (bit 4).
@@ -49,10 +81,24 @@ impl FromStr for Rule {
             "nim" => Ok(Self::Nim),
             "digits-duel" => Ok(Self::DigitsDuel),
             "grundy" => Ok(Self::Grundy),
+            text if let Some(few) = Few::ALL.into_iter().find(|few| few.name() == text) => {
+                Ok(Self::Few(few))
+            }
+            text if let Some(set) = text.strip_prefix("run:") => {
+                Set::parse(set).map(|set| match set {
+                    // A set does not tell the largest number from no end.
+                    Set::Ranges(ref ranges) if let [(1, last)] = ranges[..] => Self::Ruler(
+                        Some(last).filter(|_| !text.ends_with('-') && !text.contains("-,")),
+                    ),
+                    set => Self::Run(set),
+                })
+            }
             text if let Some(set) = text.strip_prefix("take:") => Set::parse(set).map(Self::take),
             text if text.starts_with(|c: char| c == '.' || c.is_ascii_digit()) => Self::octal(text)
                 .ok_or("an octal code: 0 or 4, a point, and up to 256 digits from 0 to 7"),
-            _ => Err("take:SET, an octal code such as 0.77, or a name such as kayles"),
+            _ => Err(
+                "take:SET, run:SET, an octal code such as 0.77, or a name such as kayles or twins",
+            ),
         };
         rule.map_err(|expected| {
             // Short enough for any answer to stay within its bound.
@@ -95,13 +141,20 @@ impl Rule {
 
     /// Whether its values need no sequence.
     pub fn has_formula(&self) -> bool {
-        matches!(self, Self::Nim | Self::DigitsDuel)
+        matches!(
+            self,
+            Self::Nim | Self::DigitsDuel | Self::Ruler(_) | Self::Few(_)
+        )
+    }
+
+    pub fn is_axis(&self) -> bool {
+        matches!(self, Self::Run(_) | Self::Ruler(_) | Self::Few(_))
     }
 
     /// For a rule whose every value follows from so many before it.
     pub fn memory(&self) -> Option<u64> {
         match self {
-            Self::Take(set) => set.largest(),
+            Self::Take(set) | Self::Run(set) => set.largest(),
             _ => None,
         }
     }
@@ -120,6 +173,10 @@ impl fmt::Display for Rule {
             Self::Grundy => f.write_str("grundy"),
             Self::Take(set) if set.least().is_none() => f.write_str("0.0"),
             Self::Take(set) => write!(f, "take:{set}"),
+            Self::Run(set) => write!(f, "run:{set}"),
+            Self::Ruler(Some(last)) => write!(f, "run:1-{last}"),
+            Self::Ruler(None) => f.write_str("run:1-"),
+            Self::Few(few) => f.write_str(few.name()),
             Self::Octal(Digits(digits)) => {
                 write!(f, "{}.", digits[0])?;
                 digits[1..].iter().try_for_each(|digit| digit.fmt(f))

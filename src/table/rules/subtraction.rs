@@ -1,4 +1,4 @@
-//! Values of subtraction games.
+//! Values of subtraction games, and of coins that are turned in runs.
 
 use std::collections::BTreeSet;
 
@@ -15,39 +15,52 @@ pub fn extend(set: &Set, values: &mut Vec<u32>, len: usize, budget: u64) -> u64 
         {
             by_windows(ranges, values, len, budget)
         }
-        _ => by_marks(set, values, len, budget, |values, taken| {
+        _ => by_marks(set, values, len, budget, 0, |values, _, taken| {
             values[values.len() - taken]
         }),
     }
 }
 
-/// The mex of `option` over the members of the set that are no larger than the size.
+/// Likewise for runs of coins. Turning one leaves heads on those before the last.
+pub fn extend_runs(set: &Set, values: &mut Vec<u32>, len: usize, budget: u64) -> u64 {
+    by_marks(set, values, len, budget, 1, |_, sums, run| {
+        sums[sums.len() - 1] ^ sums[sums.len() - run]
+    })
+}
+
+/// The mex of `option` over the members of the set that are at most `extra` above the size. It is
+/// given the values so far, and the XOR of each prefix of them.
 #[inline]
 fn by_marks(
     set: &Set,
     values: &mut Vec<u32>,
     len: usize,
     budget: u64,
-    option: impl Fn(&[u32], usize) -> u32,
+    extra: usize,
+    option: impl Fn(&[u32], &[u32], usize) -> u32,
 ) -> u64 {
     let members: Vec<usize> = set
         .up_to(len as u64)
         .map(|member| member as usize)
         .collect();
+    let mut sums = vec![0];
+    values
+        .iter()
+        .for_each(|value| sums.push(sums[sums.len() - 1] ^ value));
     // A mark is the size at which its value was last an option.
     let (mut marks, mut steps) = (vec![u32::MAX; members.len() + 2], 0);
     while values.len() < len && steps <= budget {
         let size = values.len();
-        let usable = &members[..members.partition_point(|&member| member <= size)];
+        let usable = &members[..members.partition_point(|&member| member <= size + extra)];
         for &member in usable {
-            marks[(option(values, member) as usize).min(members.len() + 1)] = size as u32;
+            marks[(option(values, &sums, member) as usize).min(members.len() + 1)] = size as u32;
         }
-        values.push(
-            marks
-                .iter()
-                .take_while(|&&mark| mark == size as u32)
-                .count() as u32,
-        );
+        let mex = marks
+            .iter()
+            .take_while(|&&mark| mark == size as u32)
+            .count() as u32;
+        values.push(mex);
+        sums.push(sums[size] ^ mex);
         steps += 16 + 2 * usable.len() as u64;
     }
     steps

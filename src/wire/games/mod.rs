@@ -1,5 +1,6 @@
 //! Games to and from their arms of the message `Game`.
 
+mod coins;
 mod heap;
 mod numbers;
 pub(super) mod rectoggle;

@@ -1,0 +1,219 @@
+//! One axis of a coin-turning game: its coins' values, and the moves that end at a coin.
+
+use super::{AxisTurn, few};
+use crate::games::rectoggle::{Ruler, Spans};
+use crate::games::{Refusal, Work, sequences};
+use crate::nimber::Field;
+use crate::table::rules::{Few, Rule, Set};
+
+pub enum Axis<'a> {
+    Few(Few),
+    /// Whether its runs have no limit, so that the last coin's value does not fit.
+    Ruler(Ruler, bool),
+    Run(Set, sequences::Values<'a>),
+}
+
+pub fn parse(text: &str) -> Result<Rule, Refusal> {
+    let rule: Rule = text.parse().map_err(Refusal::invalid)?;
+    let expected = "the rule is for a heap; expected run:SET, turning-turtles, twins, mock-turtles or triplets";
+    rule.is_axis()
+        .then_some(rule)
+        .ok_or_else(|| Refusal::invalid(expected))
+}
+
+impl<'a> Axis<'a> {
+    /// With values up to the coin `last`.
+    pub fn new(field: &Field<'a>, work: Work, rule: Rule, last: u64) -> Result<Self, Refusal> {
+        let axis = match &rule {
+            &Rule::Few(few) => Self::Few(few),
+            &Rule::Ruler(limit) if let Some(ruler) = Ruler::new(limit.unwrap_or(u64::MAX)) => {
+                Self::Ruler(ruler, limit.is_none())
+            }
+            Rule::Run(set) => {
+                let values = sequences::find(field, work, &rule, last)
+                    .map_err(|_| sequences::out_of_reach(&rule, last))?;
+                Self::Run(set.clone(), values)
+            }
+            _ => return Err(Refusal::invalid("the rule is not for an axis")),
+        };
+        let fits = match axis {
+            Self::Few(rule) => few::value(rule, last).is_some(),
+            Self::Ruler(_, is_endless) => !is_endless || last < u64::MAX,
+            Self::Run(..) => true,
+        };
+        let too_large = || {
+            Refusal::over_limit(format!(
+                "the value of coin {last} under {rule} does not fit in 64 bits"
+            ))
+        };
+        fits.then_some(axis).ok_or_else(too_large)
+    }
+
+    #[inline]
+    pub fn value(&self, coin: u64) -> u64 {
+        match self {
+            Self::Few(rule) => few::value(*rule, coin).unwrap_or_default(),
+            Self::Ruler(ruler, _) => 1 << ruler.exponent(coin),
+            Self::Run(_, values) => values.get(coin),
+        }
+    }
+
+    /// Whether the rule allows it. One that ends past the axis's values passes, since testing a huge
+    /// length could take long, and no head lies there.
+    pub fn check(&self, turn: AxisTurn) -> Result<(), String> {
+        let length = turn
+            .as_run()
+            .and_then(|run| run.end().checked_sub(*run.start())?.checked_add(1));
+        let (rule, is_legal, what) = match self {
+            Self::Few(rule) => {
+                let is_legal = |coins: &[u64]| {
+                    few::counts(*rule).contains(&coins.len()) && coins.is_sorted_by(|a, b| a < b)
+                };
+                let (least, most) = few::counts(*rule).into_inner();
+                let what = if least == most {
+                    format!("a list of {most} different coins")
+                } else {
+                    format!("a list of {least} to {most} different coins")
+                };
+                (
+                    Rule::Few(*rule),
+                    !turn.is_too_long() && turn.as_coins().is_some_and(is_legal),
+                    what,
+                )
+            }
+            Self::Ruler(ruler, is_endless) => (
+                Rule::Ruler((!is_endless).then_some(ruler.limit)),
+                length.is_some_and(|length| length <= ruler.limit),
+                RUN.to_owned(),
+            ),
+            Self::Run(set, values) => (
+                Rule::Run(set.clone()),
+                length.is_some_and(|length| turn.last() > values.reach() || set.contains(length)),
+                RUN.to_owned(),
+            ),
+        };
+        is_legal
+            .then_some(())
+            .ok_or_else(|| format!("{:.30} turns {what}", rule.to_string()))
+    }
+
+    /// For a legal turn within the axis's values.
+    pub fn worth(&self, turn: AxisTurn) -> u64 {
+        let sum = |coins: &mut dyn Iterator<Item = u64>| {
+            coins.fold(0, |sum, coin| sum ^ self.value(coin))
+        };
+        match (self, turn.as_run()) {
+            (Self::Ruler(ruler, _), Some(run)) => ruler.value(run),
+            (_, Some(mut run)) => sum(&mut run),
+            (_, None) => sum(&mut turn.as_coins().unwrap_or_default().iter().copied()),
+        }
+    }
+
+    pub fn least_move(&self, coin: u64) -> Option<AxisTurn> {
+        let first = |coins: u64| coin.checked_sub(coins - 1);
+        match self {
+            Self::Few(rule) => {
+                let coins: Vec<_> = (first(*few::counts(*rule).start() as u64)?..=coin).collect();
+                Some(AxisTurn::coins(&coins))
+            }
+            Self::Ruler(..) => Some(AxisTurn::run(coin, coin)),
+            Self::Run(set, _) => Some(AxisTurn::run(first(set.least()?)?, coin)),
+        }
+    }
+
+    /// At most how many worths the moves at `coin` have, and the steps that [`Self::at`] takes.
+    pub fn breadth(&self, coin: u64) -> (u64, u64) {
+        let coins = coin.saturating_add(1);
+        match self {
+            Self::Few(_) => (u64::MAX.unbounded_shr(self.value(coin).leading_zeros()), 0),
+            Self::Ruler(ruler, _) => (ruler.limit.min(coins), 0),
+            Self::Run(Set::Ranges(ranges), _) => {
+                let members = ranges
+                    .iter()
+                    .map(|&(first, last)| last.min(coins).saturating_sub(first - 1))
+                    .sum::<u64>();
+                (
+                    members,
+                    32 * members + 4 * ranges.last().map_or(0, |last| last.1.min(coins)),
+                )
+            }
+            Self::Run(set, _) => (
+                if *set == Set::Primes {
+                    coins / 2 + 1
+                } else {
+                    2 * coins.isqrt() + 1
+                },
+                16 * coins,
+            ),
+        }
+    }
+
+    pub fn at(&self, coin: u64) -> Moves<'_> {
+        let mut runs = Vec::new();
+        if let Self::Run(set, values) = self {
+            let (mut length, mut worth) = (0, 0);
+            for member in set.up_to(coin.saturating_add(1)) {
+                worth = (length..member).fold(worth, |sum, back| sum ^ values.get(coin - back));
+                length = member;
+                runs.push((worth, member));
+            }
+            runs.sort_unstable();
+        }
+        Moves {
+            axis: self,
+            coin,
+            runs,
+        }
+    }
+}
+
+const RUN: &str = "a run from first to last, whose length is in its set";
+
+/// The moves that end at one coin.
+pub struct Moves<'a> {
+    axis: &'a Axis<'a>,
+    coin: u64,
+    /// For a rule without a formula: the worth and length of each run, in order.
+    runs: Vec<(u64, u64)>,
+}
+
+impl Moves<'_> {
+    /// Every worth that a move has, once each, and perhaps others.
+    pub fn worths(&self) -> Box<dyn Iterator<Item = u64> + '_> {
+        let (coin, breadth) = (self.coin, self.axis.breadth(self.coin).0);
+        match self.axis {
+            Axis::Few(_) => Box::new(1..=breadth),
+            Axis::Ruler(ruler, _) => {
+                Box::new((0..breadth).map(move |back| ruler.value(coin - back..=coin)))
+            }
+            Axis::Run(..) => Box::new(self.runs.chunk_by(|a, b| a.0 == b.0).map(|runs| runs[0].0)),
+        }
+    }
+
+    fn runs_worth(&self, worth: u64) -> &[(u64, u64)] {
+        let runs = &self.runs[self.runs.partition_point(|run| run.0 < worth)..];
+        &runs[..runs.partition_point(|run| run.0 == worth)]
+    }
+
+    pub fn count(&self, worth: u64) -> u64 {
+        match *self.axis {
+            Axis::Few(rule) => few::count(rule, self.coin, self.axis.value(self.coin) ^ worth),
+            Axis::Ruler(ruler, _) => ((1..=ruler.mask()).contains(&worth)
+                && Spans::new(ruler, worth).allows(self.coin))
+            .into(),
+            Axis::Run(..) => self.runs_worth(worth).len() as u64,
+        }
+    }
+
+    /// `nth` is below the count of that worth.
+    pub fn nth(&self, worth: u64, nth: u64) -> AxisTurn {
+        let coin = self.coin;
+        match *self.axis {
+            Axis::Few(rule) => few::nth(rule, coin, self.axis.value(coin) ^ worth, nth),
+            Axis::Ruler(ruler, _) => AxisTurn::run(Spans::new(ruler, worth).start(coin), coin),
+            Axis::Run(..) => {
+                AxisTurn::run(coin - (self.runs_worth(worth)[nth as usize].1 - 1), coin)
+            }
+        }
+    }
+}
