@@ -35,7 +35,11 @@ impl Queries<'_> {
                 let shape = GridShape::new(*rows, *cols, *max_rows, *max_cols)?;
                 asked.label(py, engine, Columns::grids(shape, slice(bits)?)?)
             }
-            Self::Coins(axes, [counts, heads]) => asked.label(py, engine, Columns::coins(axes, slice(counts)?, slice(heads)?)?),
+            Self::Coins(axes, [counts, heads]) => asked.label(
+                py,
+                engine,
+                Columns::coins(axes, slice(counts)?, slice(heads)?)?,
+            ),
             Self::Narrow(kind, arrays) => asked.label(py, engine, columns(kind, arrays)?),
             Self::Wide(kind, arrays) => asked.label(py, engine, columns(kind, arrays)?),
         }

@@ -85,18 +85,33 @@ def test_duels(oracle: grundy.Methods) -> None:
 
 
 def test_heaps(oracle: grundy.Methods) -> None:
-    assert oracle.heap_values("take:1,3,4", [0, 1, 2, 3, 4, 5, 6, 10**12]).tolist() == [0, 1, 0, 1, 2, 3, 2, 1]
+    assert oracle.heap_values("take:1,3,4", [0, 1, 2, 3, 4, 5, 6, 10**12]).tolist() == [
+        0,
+        1,
+        0,
+        1,
+        2,
+        3,
+        2,
+        1,
+    ]
     assert oracle.heap_winners("grundy", [2, 3, 4]).tolist() == [False, True, False]
     assert oracle.heap_best_moves("kayles", [0, 2, 5]).tolist() == [[0, 0], [2, 0], [1, 2]]
     assert oracle.heap_winning_moves("kayles", [5]).moves.tolist() == [[1, 2]]
-    assert oracle.heap_check_moves("kayles", [5] * 3, [[1, 2], [1, 0], [3, 0]]).verdicts.tolist() == [1, 2, 3]
+    assert oracle.heap_check_moves(
+        "kayles", [5] * 3, [[1, 2], [1, 0], [3, 0]]
+    ).verdicts.tolist() == [1, 2, 3]
     with pytest.raises(grundy.Refused, match="catalogue") as caught:
         oracle.heap_values("grundy", [5, 10**9])
     assert (caught.value.index, caught.value.over_limit) == (1, True)
 
 
 def test_coins(oracle: grundy.Methods) -> None:
-    assert oracle.coin_values(["twins", "twins"], [1, 0, 2], [[2, 3], [8, 8], [1, 1]]).tolist() == [1, 0, 12]
+    assert oracle.coin_values(["twins", "twins"], [1, 0, 2], [[2, 3], [8, 8], [1, 1]]).tolist() == [
+        1,
+        0,
+        12,
+    ]
     assert oracle.coin_values(["mock-turtles"], [1], [2**32 - 1]).tolist() == [2**33 - 1]
 
 
@@ -131,7 +146,10 @@ def test_rows_are_what_the_command_gives(oracle: grundy.Methods) -> None:
         {"rectoggle": board, "check_move": {"toggle": square}},
         {"digits_duel": {"n": 4}, "check_move": {"remove": 2}},
         {"sum": {"games": games}, "check_move": {"remove": 1, "game": 1}},
-        {"game": {"heap": {"rule": "kayles", "size": 9}}, "check_move": {"split": {"remove": 1, "part": 2}}},
+        {
+            "game": {"heap": {"rule": "kayles", "size": 9}},
+            "check_move": {"split": {"remove": 1, "part": 2}},
+        },
         {
             "game": {"coins": {"axes": ["twins", "run:1-2"], "heads": [2, 3]}},
             "check_move": {"turn": {"axes": [{"coins": [2, 0]}, {"first": 2, "last": 3}]}},

@@ -85,12 +85,19 @@ def heaps(engine: _native.Engine, rule: str, sizes: Integers) -> Columns:
     return Columns(engine, (f"heap:{rule}", words(array)), array.shape, (2,))
 
 
-def coins(engine: _native.Engine, axes: Sequence[str], head_counts: Integers, heads: Integers) -> Columns:
+def coins(
+    engine: _native.Engine, axes: Sequence[str], head_counts: Integers, heads: Integers
+) -> Columns:
     if isinstance(axes, str) or not all(isinstance(axis, str) for axis in axes):
         raise TypeError(f"axes is {axes!r} and must be a list of strings")
     counts, coordinates = integers("head_counts", head_counts), integers("heads", heads)
     if coordinates.ndim != 1:
-        require_shape("heads", coordinates, (coordinates.size // max(len(axes), 1), len(axes)), "one row a coin")
+        require_shape(
+            "heads",
+            coordinates,
+            (coordinates.size // max(len(axes), 1), len(axes)),
+            "one row a coin",
+        )
     # A value can be wider than any coordinate.
     wide = [np.require(array, np.uint64, ["C", "A"]).reshape(-1) for array in (counts, coordinates)]
     return Columns(engine, (list(axes), wide), counts.shape)

@@ -116,7 +116,9 @@ class Methods(Samples, ABC):
         """
         return _columns.heaps(self._engine, rule, sizes).best_moves()
 
-    def heap_winning_moves(self, rule: str, sizes: Integers, *, max_moves: int | None = None) -> WinningMoves:
+    def heap_winning_moves(
+        self, rule: str, sizes: Integers, *, max_moves: int | None = None
+    ) -> WinningMoves:
         """Counts the winning moves of each game, and lists them: all, or at most `max_moves`."""
         return _columns.heaps(self._engine, rule, sizes).winning_moves(max_moves)
 

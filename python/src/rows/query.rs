@@ -1,4 +1,4 @@
-use grundy::{AxisTurn, Coins, Turn, Game, Heap, Move, Query, Rectangle, Rectoggle};
+use grundy::{AxisTurn, Coins, Game, Heap, Move, Query, Rectangle, Rectoggle, Turn};
 use pyo3::PyResult;
 
 use super::value::Value;
@@ -42,11 +42,19 @@ fn game(game: &Value) -> PyResult<Game> {
         (nim_heap, |it| it.number().map(Game::NimHeap)),
         (coins, |it| {
             let [axes, heads] = it.fields(["axes", "heads"])?;
-            Ok(Coins::new(list(axes, |axis| axis.text())?, list(heads, |head| head.number())?).into())
+            Ok(Coins::new(
+                list(axes, |axis| axis.text())?,
+                list(heads, |head| head.number())?,
+            )
+            .into())
         }),
         (heap, |it| {
             let [rule, size] = it.fields(["rule", "size"])?;
-            Ok(Heap::new(it.required(rule, "rule")?.text()?, it.required(size, "size")?.number()?).into())
+            Ok(Heap::new(
+                it.required(rule, "rule")?.text()?,
+                it.required(size, "size")?.number()?,
+            )
+            .into())
         }),
     ])
 }
@@ -97,7 +105,8 @@ fn operation(it: &Value) -> PyResult<Query> {
 }
 
 fn chosen(it: &Value) -> PyResult<Move> {
-    let [toggle, remove, split, turn, game] = it.fields(["toggle", "remove", "split", "turn", "game"])?;
+    let [toggle, remove, split, turn, game] =
+        it.fields(["toggle", "remove", "split", "turn", "game"])?;
     let chosen = it.one_of([
         (toggle, |it| rectangle(it).map(Move::toggle)),
         (remove, |it| it.number().map(Move::remove)),
@@ -105,7 +114,10 @@ fn chosen(it: &Value) -> PyResult<Move> {
             let [axes] = it.fields(["axes"])?;
             Ok(Move::turn(Turn::new(list(axes, axis_turn)?)))
         }),
-        (split, |it| it.numbers(["remove", "part"]).map(|[remove, part]| Move::split(remove, part))),
+        (split, |it| {
+            it.numbers(["remove", "part"])
+                .map(|[remove, part]| Move::split(remove, part))
+        }),
     ])?;
     let Some(game) = game else {
         return Ok(chosen);
