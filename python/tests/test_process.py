@@ -19,7 +19,9 @@ import grundy
 
 
 def test_a_long_call_lets_threads_run_and_stops_on_ctrl_c(oracle: grundy.Methods) -> None:
-    # Either call would take hours. The timer is a thread, so it fires only if the GIL is free.
+    # A shell starts a background job with SIGINT ignored, and Python then leaves it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Each call would take hours. The timer is a thread, so it fires only if the GIL is free.
     count, far = 1_000_000, 2**20 - 1
     boards = grundy.Boards(np.ones(count, int), np.full(count, far), np.full(count, far), far, far)
     row = {"rectoggle": {"led_rows": [far], "led_cols": [far], "max_rows": far, "max_cols": far}}
