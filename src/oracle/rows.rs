@@ -75,8 +75,9 @@ fn compute(field: &Field, operation: Operation, a: u64, b: u64) -> Result<u64, R
         Operation::Divide => (field.quotient(a, b))
             .ok_or_else(|| Refusal::invalid("b is 0, and division by zero has no result")),
         Operation::Power => Ok(field.power(a, b)),
-        Operation::Log => (field.log(a, b))
-            .ok_or_else(|| Refusal::invalid(format!("{b} is no power of {a}"))),
+        Operation::Log => {
+            (field.log(a, b)).ok_or_else(|| Refusal::invalid(format!("{b} is no power of {a}")))
+        }
         Operation::Sqrt => Ok(field.sqrt(a)),
     }
 }

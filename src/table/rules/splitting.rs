@@ -111,9 +111,9 @@ impl<'a> Splitting<'a> {
                     .then_some((size as u32, lane(value as usize))),
             );
         }
-        let classes = [0, 1]
-            .map(|size| (0..top).partition::<Vec<_>, _>(|&value| space.is_common(size, value)));
-        let (mut marks, mut missing, mut steps) = (Box::new([false; 1 << 16]), vec![0; top + 1], 0);
+        let common = [0, 1]
+            .map(|size| Vec::from_iter((0..top).filter(|&value| space.is_common(size, value))));
+        let (mut marks, mut steps) = (Box::new([false; 1 << 16]), 0);
 
         while values.len() < len && steps <= budget {
             let size = values.len();
@@ -133,52 +133,33 @@ impl<'a> Splitting<'a> {
             // Only a split with a rare part can have a common value.
             for (rest, _) in rests.clone() {
                 let (_, others) = rows.parts(rest, 0, rest);
-                let halves = if self.unequal && rest % 2 == 0 {
-                    rare.binary_search_by_key(&(rest as u32 / 2), |it| it.0)
-                        .ok()
+                let too_large = rare.iter().rev().take_while(|it| it.0 as usize >= rest);
+                let parts = &rare[..rare.len() - too_large.count()];
+                let half = (self.unequal && rest % 2 == 0)
+                    .then(|| parts.binary_search_by_key(&(rest as u32 / 2), |it| it.0));
+                if let Some(Ok(at)) = half {
+                    mark_splits(&mut marks, &parts[..at], others);
+                    mark_splits(&mut marks, &parts[at + 1..], others);
                 } else {
-                    None
-                };
-                let (before, after) =
-                    halves.map_or((&rare[..], &rare[..0]), |at| (&rare[..at], &rare[at + 1..]));
-                for rare in [before, after] {
-                    for &(part, value) in rare {
-                        let Some(&other) = others.get(part as usize) else {
-                            break;
-                        };
-                        marks[(value ^ other).into()] = true;
-                    }
+                    mark_splits(&mut marks, parts, others);
                 }
                 steps += rare.len() as u64;
             }
-            let (common, uncommon) = &classes[size % 2];
-            let candidate = common
-                .iter()
-                .copied()
-                .find(|&value| !marks[value])
-                .unwrap_or(top);
-            let smaller = &uncommon[..uncommon.partition_point(|&value| value < candidate)];
-            let mut count = unmarked(&marks, smaller.iter().copied(), &mut missing);
+            let candidate = common[size % 2].iter().find(|&&value| !marks[value]);
+            let candidate = candidate.copied().unwrap_or(top);
 
+            // Whatever is missing below the candidate is rare, and any split may have it.
             let mut from = 1;
-            while count > FEW && from <= size / 2 {
+            while unmarked(&marks[..candidate]) > FEW && from <= size / 2 {
                 for (rest, end) in rests.clone() {
                     let (parts, others) = rows.parts(rest, from, end.min(from + 2 * BLOCK));
-                    parts
-                        .iter()
-                        .zip(others)
-                        .for_each(|(&a, &b)| marks[(a ^ b).into()] = true);
+                    mark_run(&mut marks, parts, others);
                     steps += 2 * BLOCK as u64;
                 }
-                let left = std::cell::Cell::from_mut(&mut missing[..]).as_slice_of_cells();
-                count = (0..count).fold(0, |kept, at| {
-                    left[kept].set(left[at].get());
-                    kept + usize::from(!marks[left[kept].get()])
-                });
                 from += 2 * BLOCK;
             }
             let mut mex = candidate;
-            'values: for &value in &missing[..count] {
+            'values: for value in (0..candidate).filter(|&value| !marks[value]) {
                 for (rest, end) in rests.clone() {
                     let (parts, others) = rows.parts(rest, from, end);
                     if has_split(parts, others, lane(value), &mut steps) {
@@ -204,17 +185,48 @@ impl<'a> Splitting<'a> {
     }
 }
 
-/// Copies the values that have no mark to `out`, without a branch, and counts them.
+/// Marks the value of the split at each of `parts`, which are sizes with their values.
+#[inline(never)]
+fn mark_splits<T>(marks: &mut [bool; 1 << 16], parts: &[(u32, T)], others: &[T])
+where
+    T: Copy + BitXor<Output = T> + Into<usize>,
+{
+    let split = |(size, value): (u32, T)| (value ^ others[size as usize]).into();
+    // Eight loads before their stores keep more of both in flight.
+    let (groups, tail) = parts.as_chunks::<8>();
+    for group in groups {
+        for value in group.map(split) {
+            marks[value] = true;
+        }
+    }
+    for &part in tail {
+        marks[split(part)] = true;
+    }
+}
+
+/// Marks the values of successive splits.
 #[inline(always)]
-fn unmarked(
-    marks: &[bool; 1 << 16],
-    values: impl Iterator<Item = usize>,
-    out: &mut [usize],
-) -> usize {
-    values.fold(0, |count, value| {
-        out[count] = value;
-        count + usize::from(!marks[value])
-    })
+fn mark_run<T>(marks: &mut [bool; 1 << 16], parts: &[T], others: &[T])
+where
+    T: Copy + BitXor<Output = T> + Into<usize>,
+{
+    let ((groups, parts), (other_groups, others)) =
+        (parts.as_chunks::<8>(), others.as_chunks::<8>());
+    for (parts, others) in groups.iter().zip(other_groups) {
+        for value in std::array::from_fn::<T, 8, _>(|at| parts[at] ^ others[at]) {
+            marks[value.into()] = true;
+        }
+    }
+    for (&part, &other) in parts.iter().zip(others) {
+        marks[(part ^ other).into()] = true;
+    }
+}
+
+/// Counts in bytes, which fill a vector best.
+#[inline(always)]
+fn unmarked(marks: &[bool]) -> usize {
+    let count = |marks: &[bool]| marks.iter().map(|&mark| u8::from(!mark)).sum::<u8>();
+    marks.chunks(128).map(|it| usize::from(count(it))).sum()
 }
 
 #[inline(always)]
