@@ -97,6 +97,16 @@ impl AsyncWrite for Watched {
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_shutdown(cx)
+        ready!(Pin::new(&mut self.socket).poll_shutdown(cx))?;
+        // After a GOAWAY, the client closes first. Otherwise its next write would fail, perhaps
+        // before it has read its last reply.
+        while self.stay.is_none() {
+            let mut unwanted = [0; 256];
+            let mut buf = ReadBuf::new(&mut unwanted);
+            if ready!(self.as_mut().poll_read(cx, &mut buf)).is_err() || buf.filled().is_empty() {
+                break;
+            }
+        }
+        Poll::Ready(Ok(()))
     }
 }
