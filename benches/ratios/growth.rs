@@ -10,10 +10,10 @@ use grundy::{Kernel, Oracle, Rectoggle, RectoggleColumns};
 use crate::load::{self, Rig};
 use crate::measure::{Sample, in_process, thrice};
 use crate::report::{self, Table, grouped, rate, time};
+use crate::rows::{evaluations, oracle};
 use crate::support::messages::{self, Exchange, pb};
 use crate::support::raw::{self, Raw};
 use crate::support::{random, reference};
-use crate::targets::{evaluations, oracle};
 use crate::work::{self, several};
 
 type Batch = fn(&mut Rng, usize) -> Exchange;

@@ -8,11 +8,11 @@ use grundy::{Columns, GridShape, Oracle, Outputs, Rectoggle};
 use crate::load::Rig;
 use crate::measure::{Comparison, Files, compare, in_process, thrice};
 use crate::report::{Table, time};
+use crate::rows::evaluations;
 use crate::support::messages::{self, Exchange, pb};
 use crate::support::process::grundy;
 use crate::support::raw::{self, framed};
 use crate::support::{grids, random, reference};
-use crate::targets::evaluations;
 use crate::work::{self, several};
 
 pub fn ratios(rig: &Rig) -> String {

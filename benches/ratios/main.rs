@@ -1,19 +1,23 @@
 //! Times grundy beside baselines within one run, and checks every answer that it times.
 //!
-//! `cargo bench` prints Markdown. `cargo bench -- targets` runs the sections with that in their
+//! `cargo bench` prints Markdown. `cargo bench -- heap` runs the sections with that in their
 //! name, and `cargo bench -- --write` also puts the results into `docs/`. Linux only.
 
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+mod columns;
 mod floor;
 mod growth;
 mod heaps;
 mod labelling;
 mod load;
 mod measure;
+mod nimbers;
 mod report;
-mod targets;
+mod rows;
+mod tcp;
+mod text;
 mod work;
 
 use load::Rig;
@@ -24,15 +28,18 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Section = fn(&Rig) -> String;
 
-const SECTIONS: [(&str, Section); 13] = [
+const SECTIONS: [(&str, Section); 16] = [
     ("machine", report::machine),
-    ("column-targets", targets::columns),
-    ("other-targets", targets::others),
+    ("floor", columns::beside_the_floor),
+    ("tcp", columns::beside_tcp),
+    ("rows", rows::ratios),
+    ("eval", text::eval),
     ("labelling", labelling::ratios),
     ("winning-moves", labelling::winning_moves),
     ("heap-generator", heaps::generator),
     ("heap-look-ups", heaps::look_ups),
-    ("kernels", targets::kernels),
+    ("kernels", nimbers::kernels),
+    ("operations", nimbers::operations),
     ("batch-size", growth::batch_sizes),
     ("board-size", growth::board_sizes),
     ("rectangles", growth::rectangles),

@@ -38,6 +38,8 @@ pub struct Comparison {
     pub baseline: Sample,
     /// The median over the pairs of the subject's time divided by the baseline's.
     pub time_ratio: f64,
+    /// The same of their CPU times.
+    pub cpu_ratio: f64,
 }
 
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -53,15 +55,14 @@ pub fn compare(
 ) -> Comparison {
     let pairs = (0..=PAIRS).map(|_| (subject(), baseline()));
     let (subjects, baselines): (Vec<_>, Vec<_>) = pairs.skip(1).unzip();
+    let ratio = |of: fn(&Sample) -> f64| {
+        median((subjects.iter().zip(&baselines)).map(|(s, b)| of(s) / of(b)))
+    };
     Comparison {
         subject: Sample::median(&subjects),
         baseline: Sample::median(&baselines),
-        time_ratio: median(
-            subjects
-                .iter()
-                .zip(&baselines)
-                .map(|(s, b)| s.wall / b.wall),
-        ),
+        time_ratio: ratio(|sample| sample.wall),
+        cpu_ratio: ratio(|sample| sample.cpu),
     }
 }
 

@@ -35,6 +35,20 @@ pub fn boards(rng: &mut Rng, count: usize) -> Exchange {
     messages::board_columns(4, &judge_boards(rng, count, 200))
 }
 
+pub fn ordered_boards(rng: &mut Rng, count: usize) -> Exchange {
+    let mut boards = judge_boards(rng, count, 200);
+    for board in &mut boards {
+        let mut leds: Vec<_> = board
+            .led_rows
+            .drain(..)
+            .zip(board.led_cols.drain(..))
+            .collect();
+        leds.sort_unstable();
+        (board.led_rows, board.led_cols) = leds.into_iter().unzip();
+    }
+    messages::board_columns(4, &boards)
+}
+
 pub fn duel_rows(rng: &mut Rng, count: usize) -> Exchange {
     messages::rows(1, (0..count).map(|_| messages::duel(rng.u64(..500_000))))
 }

@@ -4,9 +4,6 @@ use super::kernel::{Backend, Kernel};
 use super::{Word, portable};
 use crate::table::{Sections, Table};
 
-/// What a division counts towards the work limit.
-pub const DIVISION_STEPS: u64 = 32;
-
 pub(super) static FIELD: LazyLock<Field<'static>> = LazyLock::new(|| Field {
     table: Table::embedded_sections(),
     kernel: Kernel::default(),
@@ -30,49 +27,33 @@ impl Field<'_> {
             Backend::Portable => portable::product(&self.table, a, b),
             #[cfg(target_arch = "x86_64")]
             Backend::Clmul(clmul) | Backend::Avx2(_, clmul) => clmul.product(&self.table, a, b),
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon(_) => portable::product(&self.table, a, b),
         }
     }
 
     /// The three slices have one length.
     pub fn products<W: Word>(&self, a: &[W], b: &[W], out: &mut [W]) {
-        match self.kernel.0 {
-            Backend::Portable => {
-                for ((a, b), out) in a.iter().zip(b).zip(out) {
-                    *out = W::new(portable::product(&self.table, a.get(), b.get()));
-                }
-            }
+        let table = &self.table;
+        let done = match self.kernel.0 {
+            Backend::Portable => 0,
             #[cfg(target_arch = "x86_64")]
-            Backend::Clmul(clmul) => clmul.products(&self.table, a, b, out),
+            Backend::Clmul(clmul) => return clmul.products(table, a, b, out),
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(avx2, clmul) => {
-                avx2.products(&self.table, a, b, out);
-                let done = out.len() - out.len() % super::avx2::LANES;
-                clmul.products(&self.table, &a[done..], &b[done..], &mut out[done..]);
-            }
-        }
-    }
-
-    pub fn quotient(&self, a: u64, b: u64) -> Option<u64> {
-        (b != 0).then(|| self.product(a, self.inverse(b, 64)))
-    }
-
-    /// The inverse of a non-zero `x` of `bits` bits. A number times its conjugate lies in the
-    /// field of half as many bits, so one smaller inverse is enough.
-    fn inverse(&self, x: u64, bits: u32) -> u64 {
-        if bits == 16 {
-            return self.table.exp(!self.table.log(x as u16)).into();
-        }
-        let half = bits / 2;
-        match x >> half {
-            0 => self.inverse(x, half),
-            high => {
-                let conjugate = x ^ high;
-                self.product(conjugate, self.inverse(self.product(x, conjugate), half))
-            }
+            Backend::Avx2(avx2, _) => super::nibbles::products(avx2, table, a, b, out),
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon(neon) => super::nibbles::products(neon, table, a, b, out),
+        };
+        for ((a, b), out) in a.iter().zip(b).zip(out).skip(done) {
+            *out = W::new(self.product(a.get(), b.get()));
         }
     }
 
     pub fn power(&self, mut base: u64, mut exponent: u64) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if let Backend::Clmul(clmul) | Backend::Avx2(_, clmul) = self.kernel.0 {
+            return clmul.power(&self.table, base, exponent);
+        }
         let mut result = 1;
         while exponent != 0 {
             if exponent & 1 == 1 {

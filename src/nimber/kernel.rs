@@ -1,7 +1,9 @@
 use std::fmt;
 
+#[cfg(target_arch = "aarch64")]
+use super::neon::Neon;
 #[cfg(target_arch = "x86_64")]
-use super::{avx2::Avx2, clmul::Clmul};
+use super::{avx2::Avx2, clmul::Clmul, vector::Vectors};
 
 /// A way of multiplying nimbers that this CPU supports.
 ///
@@ -27,6 +29,9 @@ pub(crate) enum Backend {
     /// Vectors for columns, and carry-less multiplication for single products.
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2, Clmul),
+    /// Vectors for columns, and the portable way for single products.
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 impl Kernel {
@@ -37,6 +42,8 @@ impl Kernel {
             (Avx2::detect().zip(Clmul::detect())).map(|(avx2, clmul)| Backend::Avx2(avx2, clmul)),
             #[cfg(target_arch = "x86_64")]
             Clmul::detect().map(Backend::Clmul),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(Backend::Neon),
             Some(Backend::Portable),
         ];
         backends.into_iter().flatten().map(Self)
@@ -50,6 +57,8 @@ impl Kernel {
             Backend::Clmul(_) => "clmul",
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(..) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon(_) => "neon",
         }
     }
 

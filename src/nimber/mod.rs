@@ -4,18 +4,26 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod clmul;
+mod division;
 mod factor;
 mod field;
 mod kernel;
 mod logarithm;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
+mod nibbles;
 mod portable;
 mod value;
+#[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
+mod vector;
 mod word;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
+pub(crate) use division::DIVISION_STEPS;
 pub(crate) use factor::factor;
-pub(crate) use field::{DIVISION_STEPS, Field};
+pub(crate) use field::Field;
 pub use kernel::Kernel;
 pub use value::Nimber;
 pub use word::Word;

@@ -12,6 +12,16 @@ pub trait Sealed: bytemuck::Pod {
     /// Keeps the low bits, so the caller must know that the value fits.
     fn new(value: u64) -> Self;
 
+    /// 0 for an empty column. Narrow words are compared as such, which vectors do faster.
+    #[inline(always)]
+    fn largest(words: &[Self]) -> u64 {
+        let values = words.iter().map(|word| word.get());
+        match Self::NARROW {
+            true => values.map(|value| value as u32).fold(0, u32::max).into(),
+            false => values.fold(0, u64::max),
+        }
+    }
+
     /// A column's bytes as they travel. On a little-endian host they are the column's own.
     fn little_endian(words: &[Self]) -> std::borrow::Cow<'_, [u8]> {
         let bytes = |word: &Self| word.get().to_le_bytes().into_iter().take(size_of::<Self>());

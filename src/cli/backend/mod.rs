@@ -44,12 +44,16 @@ impl BackendArgs {
 }
 
 impl Backend {
-    pub fn answers(&self, queries: Vec<Query>, wants: Wants) -> Pending<Vec<Answer>> {
+    pub fn answers(
+        &self,
+        queries: impl Iterator<Item = Query> + Send + 'static,
+        wants: Wants,
+    ) -> Pending<Vec<Answer>> {
         self.start(
             queries,
             move |oracle, queries| {
                 let rows = oracle.rows(wants);
-                Ok(queries.iter().map(|query| rows.answer(query)).collect())
+                Ok(queries.map(|query| rows.answer(&query)).collect())
             },
             move |client, queries| as_rows(client, queries, wants),
         )
@@ -57,7 +61,7 @@ impl Backend {
 
     /// The same answers, for games of one kind. A server gets columns if it takes them.
     pub fn games(&self, games: Vec<Game>, wants: Wants) -> Pending<Vec<Answer>> {
-        let queries = |games: Vec<Game>| games.into_iter().map(Query::from).collect();
+        let queries = |games: Vec<Game>| games.into_iter().map(Query::from);
         let Self::Remote(client, runtime) = self else {
             return self.answers(queries(games), wants);
         };
@@ -72,7 +76,7 @@ impl Backend {
 
     /// The evaluation of a valid position, with its best move.
     pub fn evaluate(&self, query: Query) -> Result<Evaluation, Failure> {
-        let answers = self.answers(vec![query], Wants::BEST_MOVE)()?;
+        let answers = self.answers([query].into_iter(), Wants::BEST_MOVE)()?;
         evaluation(&answers[0]).cloned()
     }
 
@@ -133,7 +137,7 @@ fn spawn<T: Send + 'static>(
 
 async fn as_rows(
     client: Client,
-    queries: Vec<Query>,
+    queries: impl Iterator<Item = Query> + Send + 'static,
     wants: Wants,
 ) -> Result<Vec<Answer>, ClientError> {
     let client = (client.with_moves(wants.best_move)).with_winning_moves(wants.winning_moves);

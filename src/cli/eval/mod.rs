@@ -1,9 +1,11 @@
+pub mod output;
 mod verify;
 
 use std::path::PathBuf;
 
 use clap::Args;
 
+use self::output::write_answer;
 use self::verify::Audit;
 use super::backend::{Backend, BackendArgs, Pending};
 use super::input::Text;
@@ -77,7 +79,7 @@ impl Eval {
                             refused += 1;
                             first.get_or_insert(total);
                         }
-                        write_line(&answer.into_message(), out)?;
+                        write_answer(answer, out)?;
                     }
                 }
                 verdicts.map_or(Ok(()), |verdicts| {
@@ -111,7 +113,7 @@ fn start(backend: &Backend, batch: Vec<Asked>) -> Vec<Pending<Vec<Answer>>> {
 /// A message that made no query keeps its place.
 fn answers(
     backend: &Backend,
-    asked: impl Iterator<Item = Result<Query, Refusal>>,
+    asked: impl Iterator<Item = Result<Box<Query>, Refusal>>,
     wants: Wants,
 ) -> Pending<Vec<Answer>> {
     let (mut queries, mut refused) = (Vec::new(), Vec::new());
@@ -121,7 +123,7 @@ fn answers(
             Err(refusal) => refused.push((place, refusal)),
         }
     }
-    let pending = backend.answers(queries, wants);
+    let pending = backend.answers(queries.into_iter().map(|query| *query), wants);
     if refused.is_empty() {
         return pending;
     }
@@ -134,15 +136,4 @@ fn answers(
         all.extend(answers);
         Ok(all)
     })
-}
-
-pub fn write_line(value: &impl serde::Serialize, out: &mut Vec<u8>) -> Result<(), Failure> {
-    // Fails only on an enum value from a later release's server.
-    let start = out.len();
-    serde_json::to_writer(&mut *out, value).map_err(|error| {
-        out.truncate(start);
-        Failure::Answer(error.to_string())
-    })?;
-    out.push(b'\n');
-    Ok(())
 }

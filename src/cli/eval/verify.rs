@@ -26,7 +26,7 @@ pub fn start(backend: &Backend, batch: &[Asked]) -> Pending<Verdicts> {
     };
     let counted = labelled().filter(|(_, (_, label))| has_count(label));
     let checked = labelled().flat_map(|(query, (_, label))| {
-        moves(label).map(move |chosen| checking(query.clone()?, chosen))
+        moves(label).map(move |chosen| checking(*query.clone()?, chosen))
     });
     let pending = [
         answers(
@@ -71,8 +71,9 @@ fn moves(label: &pb::Answer) -> impl Iterator<Item = &pb::Move> {
         .flat_map(|it| it.best_move.iter().chain(&it.winning_moves))
 }
 
-fn checking(query: Query, chosen: &pb::Move) -> Result<Query, Refusal> {
-    Ok(query.checking(Move::from_message(chosen.clone()).map_err(Refusal::invalid)?))
+fn checking(query: Query, chosen: &pb::Move) -> Result<Box<Query>, Refusal> {
+    let chosen = Move::from_message(chosen.clone()).map_err(Refusal::invalid)?;
+    Ok(query.checking(chosen).into())
 }
 
 fn fault(label: &pb::Answer, truth: Answer, checks: &[Answer]) -> Option<String> {

@@ -132,6 +132,8 @@ fn rectoggle_cases_always_have_lists_of_one_length() {
 fn json_is_read_as_serde_reads_it() {
     let samples = [
         r#"{"rectoggle": {"ledRows": [1, "2"], "led_cols": [3, 4], "maxRows": 5, "toggled": null}}"#,
+        r#"{"rectoggle": {"ledRows": [1,"22", 333,"4444",9007199254740993, "18446744073709551615"],
+            "ledCols": ["1", "2", "3", 4, 5, 6], "maxRows": "70", "maxCols": 8, "toggled": []}}"#,
         "[{\"digitsDuel\": {\"n\": 18446744073709551615}},\n{\"nimber\": {\"op\": \"OP_SQRT\", \"a\": 9}}]",
         r#"{"batchId": 1, "queries": [{"sum": {"games": [{"nimHeap": 3}]}}, {}], "withMoves": true}"#,
     ];
@@ -149,7 +151,7 @@ fn json_is_read_as_serde_reads_it() {
                 let found = found.map(|all| all.iter().map(|asked| asked.query.clone()).collect());
                 let expected: Vec<_> = expected
                     .into_iter()
-                    .map(crate::Query::from_message)
+                    .map(|query| crate::Query::from_message(query).map(Box::new))
                     .collect();
                 assert_eq!(found, Some(expected), "{}", bytes.escape_ascii());
             }

@@ -149,8 +149,20 @@ impl Text {
     }
 
     /// Steps over white space, and gives the byte after it.
-    #[inline]
+    #[inline(always)]
     fn skip_space(&mut self) -> Result<Option<u8>, Failure> {
+        match *self.unread() {
+            [next @ b'!'..0x80, ..] => Ok(Some(next)),
+            [space @ (b' ' | b'\n'), next @ b'!'..0x80, ..] => {
+                self.at += 1;
+                self.line += u64::from(space == b'\n');
+                Ok(Some(next))
+            }
+            _ => self.skip_any_space(),
+        }
+    }
+
+    fn skip_any_space(&mut self) -> Result<Option<u8>, Failure> {
         loop {
             match self.peek()? {
                 Some(byte) if byte.is_ascii_whitespace() => self.bump(),

@@ -9,16 +9,11 @@ impl Text {
     #[inline]
     pub(super) fn number(&mut self, expected: impl Display) -> Result<u64, Failure> {
         self.skip_space()?;
-        self.plain_number()
-            .map_or_else(|| self.number_by_bytes(&expected), Ok)
-    }
-
-    /// Takes a number in plain digits, if one is next and well within the buffer.
-    #[inline]
-    pub(super) fn plain_number(&mut self) -> Option<u64> {
-        let (value, len) = leading_number(self.unread().first_chunk()?)?;
+        let Some((value, len)) = self.unread().first_chunk().and_then(leading_number) else {
+            return self.number_by_bytes(&expected);
+        };
         self.at += len;
-        Some(value)
+        Ok(value)
     }
 
     /// For the end of the buffer, and for everything that is wrong.
@@ -34,8 +29,8 @@ impl Text {
 }
 
 /// The number that starts `bytes`, and its length, read eight digits at a time.
-#[inline]
-fn leading_number(bytes: &[u8; 24]) -> Option<(u64, usize)> {
+#[inline(always)]
+pub fn leading_number(bytes: &[u8; 24]) -> Option<(u64, usize)> {
     const POWERS: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
     const EACH: u64 = u64::MAX / 255;
     let mut value = 0u64;

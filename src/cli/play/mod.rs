@@ -122,7 +122,8 @@ impl Play {
                 sizes: sizes.clone(),
             },
         };
-        if let Err(refusal) = backend.answers(vec![arena.query()], Default::default())()?[0].value()
+        if let Err(refusal) =
+            backend.answers([arena.query()].into_iter(), Default::default())()?[0].value()
         {
             return Err(Failure::Usage(refusal.to_string()));
         }

@@ -4,7 +4,7 @@ use clap::{Args, Subcommand, ValueEnum};
 
 use self::sizes::{Boards, Draws, Duels, Pairs, Sizes};
 use super::backend::{Backend, BackendArgs, Pending};
-use super::eval::{MoveFlags, write_line};
+use super::eval::{MoveFlags, output::write_line};
 use super::judge::Case;
 use super::pipeline::{self, Records};
 use super::progress::Progress;

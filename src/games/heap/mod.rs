@@ -1,5 +1,6 @@
 //! One heap of tokens, under any rule.
 
+mod look_up;
 mod tabled;
 
 use std::rc::Rc;
@@ -64,13 +65,13 @@ pub enum Resolved<'a> {
 impl<'a> Resolved<'a> {
     /// Fails with the first of the sizes that is out of reach.
     #[inline(always)]
-    pub fn new(
+    pub fn new<W: Word>(
         field: &Field<'a>,
         work: Work,
         rule: Rule,
-        sizes: impl Iterator<Item = u64> + Clone,
+        sizes: &[W],
     ) -> Result<Self, Refusal> {
-        let largest = sizes.clone().fold(0, u64::max);
+        let (largest, sizes) = (W::largest(sizes), sizes.iter().map(|size| size.get()));
         match rule {
             Rule::Nim => Ok(Self::Nim),
             Rule::DigitsDuel => Ok(Self::Duel),
@@ -95,9 +96,7 @@ impl<'a> Resolved<'a> {
         match self {
             Self::Nim => out.copy_from_slice(sizes),
             Self::Duel => digits_duel::values(field, sizes, out),
-            Self::Tabled(_, values) => values
-                .view()
-                .get_all(sizes.iter().map(|size| size.get()).zip(out), W::new),
+            Self::Tabled(_, values) => look_up::values(values.view(), sizes, out),
         }
     }
 }
@@ -163,7 +162,7 @@ impl Rules for Heap {
     const MOVE_NANOS: u64 = 5000;
 
     fn validate<'a>(field: &Field<'a>, work: Work, heap: &'a Self) -> Result<Pile<'a>, Refusal> {
-        let resolved = Resolved::new(field, work, parse(&heap.rule)?, [heap.size].into_iter());
+        let resolved = Resolved::new(field, work, parse(&heap.rule)?, &[heap.size]);
         Ok(Pile(
             Rc::new(resolved.map_err(|bad| Refusal { index: None, ..bad })?),
             heap.size,

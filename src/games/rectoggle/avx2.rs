@@ -59,7 +59,7 @@ fn hash_steps<W: Word>(rows: &[W], cols: &[W], shift: u32, out: &mut [u32]) {
 /// Finds the entries with vectors and reads them one by one, which measured faster than a gather.
 #[target_feature(enable = "avx2")]
 fn value_steps<W: Word>(table: &Sections, rows: &[W], cols: &[W], down: u32, across: u32) -> u64 {
-    const BLOCK: usize = 32;
+    const BLOCK: usize = 8;
     let products = table.powers.as_flattened();
     let (mut entries, mut sum) = ([[0u32; LANES]; BLOCK], 0);
     let (rows, cols) = (rows.as_chunks().0, cols.as_chunks().0);

@@ -36,8 +36,8 @@ impl Pairs {
 
     pub fn worth(self, field: &Field, value: u64) -> impl Iterator<Item = Pair> + Clone {
         let (Axes { down, across }, (most_down, most_across)) = (self.axes, self.largest);
-        (1..=self.tries()).filter_map(move |tried| {
-            let other = field.quotient(value, tried)?;
+        let tries = 1..=self.tries();
+        (tries.clone().zip(field.quotients(value, tries))).filter_map(move |(tried, other)| {
             let (rows, cols) = match most_down <= most_across {
                 true => (tried, other),
                 false => (other, tried),

@@ -1,6 +1,8 @@
 //! Finds an LED that is listed twice.
 //!
-//! Every LED puts its number in the slot that it hashes to. Numbers run on from board to board,
+//! LEDs in reading order are proved different by one pass over their neighbours.
+//!
+//! Otherwise every LED puts its number in the slot that it hashes to. Numbers run on from board to board,
 //! so what earlier boards left is recognisably stale and the slots need no clearing. The few LEDs
 //! that find their slot taken are compared with those before them in it. If that takes too long,
 //! because the LEDs were chosen to collide, they are sorted, so the worst case is n log n.
@@ -35,6 +37,7 @@ struct Scratch {
 pub fn check<W: Word>(kernel: Kernel, rows: &[W], cols: &[W]) -> Result<(), Refusal> {
     let repeat = match rows.len() {
         0 | 1 => None,
+        ..=MOST_LEDS if is_in_reading_order(kernel, rows, cols) => None,
         2..=LEDS_KEPT => SCRATCH.with_borrow_mut(|scratch| scratch.find(kernel, rows, cols)),
         ..=MOST_LEDS => Scratch::default().find(kernel, rows, cols),
         len => {
@@ -47,6 +50,31 @@ pub fn check<W: Word>(kernel: Kernel, rows: &[W], cols: &[W]) -> Result<(), Refu
             "led_rows and led_cols list the LED at row {row}, column {col} twice"
         )))
     })
+}
+
+/// Whether the LEDs strictly increase, by row and then by column. There are at least two.
+#[inline]
+fn is_in_reading_order<W: Word>(kernel: Kernel, rows: &[W], cols: &[W]) -> bool {
+    // Few boards in no order pass a look at their start, which therefore saves them the rest.
+    const START: usize = 8;
+    #[inline(always)]
+    fn increase<W: Word>(rows: &[W], cols: &[W]) -> bool {
+        let (rows, cols) = (rows.iter().zip(&rows[1..]), cols.iter().zip(&cols[1..]));
+        let descents = rows.zip(cols).map(|((r, next_r), (c, next_c))| {
+            let (r, next_r) = (r.get(), next_r.get());
+            u32::from((r > next_r) | ((r == next_r) & (c.get() >= next_c.get())))
+        });
+        descents.fold(0, |any, descent| any | descent) == 0
+    }
+    kernel.vectorised(
+        #[inline(always)]
+        || {
+            let start = rows
+                .first_chunk::<{ START + 1 }>()
+                .zip(cols.first_chunk::<{ START + 1 }>());
+            start.is_none_or(|(rows, cols)| increase(rows, cols)) && increase(rows, cols)
+        },
+    )
 }
 
 impl Scratch {

@@ -20,9 +20,9 @@ impl<'a, W: Word> Heaps<'a, W> {
         heap::parse(rule).map(|_| Self { rule, sizes })
     }
 
+    #[inline(always)]
     fn resolve<'f>(&self, field: &Field<'f>, work: Work) -> Result<Resolved<'f>, Refusal> {
-        let sizes = self.sizes.iter().map(|size| size.get());
-        Resolved::new(field, work, heap::parse(self.rule)?, sizes)
+        Resolved::new(field, work, heap::parse(self.rule)?, self.sizes)
     }
 }
 
@@ -46,14 +46,9 @@ impl<W: Word> ColumnKind<W> for Heaps<'_, W> {
         self.sizes
             .chunks(if has_moves { 64 } else { usize::MAX })
             .map(move |sizes| {
-                let largest = || {
-                    sizes
-                        .iter()
-                        .fold(0, |largest, size| size.get().max(largest))
-                };
                 let bound = rule
                     .as_ref()
-                    .map(|rule| heap::bound(rule, largest()))
+                    .map(|rule| heap::bound(rule, W::largest(sizes)))
                     .unwrap_or_default();
                 let value = Cost {
                     nanos: 2 + u64::from(wants.best_move) * (30 + bound.steps / 16),
@@ -80,8 +75,8 @@ impl<W: Word> ColumnKind<W> for Heaps<'_, W> {
         field.kernel.vectorised(
             #[inline(always)]
             || {
-                self.resolve(field, work)
-                    .map(|rule| rule.values(field, self.sizes, out))
+                self.resolve(field, work)?.values(field, self.sizes, out);
+                Ok(())
             },
         )
     }

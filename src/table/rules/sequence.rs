@@ -75,28 +75,4 @@ impl<B: Deref<Target = [u8]>> Sequence<B> {
             _ => u32::from_le_bytes(self.bytes.as_chunks().0[index]).into(),
         }
     }
-
-    /// Like [`Self::get`] for each size, with no division and no branch.
-    #[inline(always)]
-    pub fn get_all<'a, T: 'a>(
-        &self,
-        pairs: impl Iterator<Item = (u64, &'a mut T)>,
-        put: impl Fn(u64) -> T,
-    ) {
-        let bytes = &*self.bytes;
-        let byte = |index: u64| put(bytes[index as usize].into());
-        match (self.width, self.period) {
-            (1, None) => pairs.for_each(|(size, out)| *out = byte(size)),
-            (1, Some(Period { start, length })) => {
-                // The quotient that this gives is too small by at most 1.
-                let reciprocal = u128::from(u64::MAX / length);
-                for (size, out) in pairs {
-                    let past = size.saturating_sub(start);
-                    let rest = past - ((u128::from(past) * reciprocal) >> 64) as u64 * length;
-                    *out = byte(size.min(start) + rest.min(rest.wrapping_sub(length)));
-                }
-            }
-            _ => pairs.for_each(|(size, out)| *out = put(self.get(size))),
-        }
-    }
 }

@@ -19,7 +19,8 @@ use crate::{Query, Refusal};
 
 #[derive(Debug, PartialEq)]
 pub struct Asked {
-    pub query: Result<Query, Refusal>,
+    /// Boxed, since it is large and changes hands several times.
+    pub query: Result<Box<Query>, Refusal>,
     pub wants: Wants,
     /// The `answer` beside it, with its line.
     pub label: Option<Box<(u64, pb::Answer)>>,
@@ -202,15 +203,17 @@ impl Queries {
 }
 
 /// A query with more parts than a server would take is refused before they are built.
-fn build(query: &[u8]) -> Result<Result<Query, Refusal>, Malformed> {
-    if query.len() as u64 > Limits::DEFAULT.batch_parts {
+fn build(query: &[u8]) -> Result<Result<Box<Query>, Refusal>, Malformed> {
+    if let Some(n) = rows::plain_duel(query) {
+        return Ok(Ok(Query::digits_duel(n).into()));
+    } else if query.len() as u64 > Limits::DEFAULT.batch_parts {
         let mut parts = 0;
         rows::survey(query, &mut |item: Item| parts += item.parts())?;
         if let Err(refusal) = Limits::DEFAULT.check_parts(parts) {
             return Ok(Err(refusal));
         }
     }
-    rows::decode_query(query).map(Query::from_message)
+    rows::decode_query(query).map(|query| Query::from_message(query).map(Box::new))
 }
 
 impl Records for Queries {

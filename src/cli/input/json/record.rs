@@ -77,11 +77,11 @@ impl Record {
     }
 
     /// Steps over the comma before an item, or else over the end of its object or list.
-    #[inline]
+    #[inline(always)]
     fn more(&mut self, is_first: bool, close: u8) -> Result<bool, Failure> {
         self.check_size()?;
         if self.text.skip_space()? == Some(close) {
-            self.text.bump();
+            self.text.at += 1;
             return Ok(false);
         } else if !is_first {
             self.expect(b',', || format!("`,` or `{}`", char::from(close)))?;
@@ -89,12 +89,12 @@ impl Record {
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, byte: u8, expected: impl FnOnce() -> String) -> Result<(), Failure> {
         if self.text.skip_space()? != Some(byte) {
             return Err(self.unexpected(expected()));
         }
-        self.text.bump();
+        self.text.at += 1;
         Ok(())
     }
 
@@ -215,7 +215,8 @@ impl Record {
             self.bytes.extend([(field.number << 3) | 2, 0]);
         }
         while self.more(std::mem::take(&mut is_first), b']')? {
-            if is_packed {
+            if let Kind::Unsigned { largest } = field.kind {
+                self.plain_items(largest);
                 let number = self.number(field)?;
                 put_varint(number, &mut self.bytes);
             } else {
@@ -245,9 +246,14 @@ impl Record {
         if self.text.offset() - self.first_offset < MAX_RECORD_BYTES {
             return Ok(());
         }
+        Err(self.too_long())
+    }
+
+    #[cold]
+    fn too_long(&self) -> Failure {
         let limit = MAX_RECORD_BYTES >> 20;
         let cause = format!("the record that starts here is longer than the limit of {limit} MiB");
-        Err(error_at(&self.text.name, self.first_line, cause))
+        error_at(&self.text.name, self.first_line, cause)
     }
 
     fn place(&self) -> String {

@@ -2,21 +2,36 @@
 
 use super::record::Record;
 use super::schema::{Field, Kind};
-use crate::cli::input::number::json_number;
+use crate::cli::input::number::{json_number, leading_number};
 use crate::cli::input::{Failure, is_in_word};
+use crate::wire::put_varint;
 
 /// JavaScript and jq 1.6 round integers above this.
 const EXACT_IN_JAVASCRIPT: u64 = 1 << 53;
 
 impl Record {
     /// Takes the string that is next into `self.string`, with its escapes undone.
+    #[inline]
     pub(super) fn string(&mut self) -> Result<(), Failure> {
-        self.text.bump();
+        self.text.at += 1;
         self.string.clear();
+        let unread = self.text.unread();
+        match unread.iter().position(is_special) {
+            Some(len) if unread[len] == b'"' => {
+                self.string.extend_from_slice(&unread[..len]);
+                self.text.at += len + 1;
+                Ok(())
+            }
+            _ => self.string_by_runs(),
+        }
+    }
+
+    /// For escapes, the end of the buffer, and everything that is wrong.
+    #[cold]
+    fn string_by_runs(&mut self) -> Result<(), Failure> {
         let (mut has_escapes, mut escaped) = (false, false);
         loop {
             let unread = self.text.unread();
-            let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | ..b' ');
             let plain = if escaped {
                 0
             } else {
@@ -62,15 +77,36 @@ impl Record {
     pub(super) fn number(&mut self, field: &Field) -> Result<u64, Failure> {
         let next = self.text.skip_space()?;
         if let Kind::Unsigned { largest } = field.kind
-            && let Some(number) = self.text.plain_number()
+            && let Some((number, len)) = plain_number(self.text.unread(), largest)
         {
-            self.check_rounding(number);
-            return if number <= largest {
-                Ok(number)
-            } else {
-                Err(self.is_not(field, number))
-            };
+            if next != Some(b'"') {
+                self.check_rounding(number);
+            }
+            self.text.at += len;
+            return Ok(number);
         }
+        self.number_as_word(field, next)
+    }
+
+    /// Encodes the items of a list for as long as each is a plain number with a comma after it.
+    #[inline]
+    pub(super) fn plain_items(&mut self, largest: u64) {
+        let unread = self.text.unread();
+        let (mut rest, largest) = (unread, largest.min(EXACT_IN_JAVASCRIPT));
+        loop {
+            let item = rest.strip_prefix(b" ").unwrap_or(rest);
+            match plain_number(item, largest).map(|(number, len)| (number, &item[len..])) {
+                Some((number, [b',', after @ ..])) => {
+                    put_varint(number, &mut self.bytes);
+                    rest = after;
+                }
+                _ => break,
+            }
+        }
+        self.text.at += unread.len() - rest.len();
+    }
+
+    fn number_as_word(&mut self, field: &Field, next: Option<u8>) -> Result<u64, Failure> {
         let is_quoted = next == Some(b'"');
         let mut word = std::mem::take(&mut self.word);
         if is_quoted {
@@ -138,6 +174,24 @@ impl Record {
             expectation(field)
         ))
     }
+}
+
+#[inline]
+fn is_special(byte: &u8) -> bool {
+    matches!(byte, b'"' | b'\\' | ..b' ')
+}
+
+/// The number in plain digits, quoted or not, that starts `text` well before its end, and its length.
+#[inline(always)]
+fn plain_number(text: &[u8], largest: u64) -> Option<(u64, usize)> {
+    let found = match text.first_chunk::<25>()? {
+        [b'"', digits @ ..] => {
+            let (number, len) = leading_number(digits)?;
+            (digits[len] == b'"').then_some((number, len + 2))
+        }
+        [digits @ .., _] => leading_number(digits),
+    };
+    found.filter(|&(number, _)| number <= largest)
 }
 
 pub fn expectation(field: &Field) -> String {

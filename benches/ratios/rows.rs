@@ -1,151 +1,55 @@
-//! The ratios that have targets.
+//! Rows, single calls and `solve`, each beside the least that such work takes.
 
 use std::fmt::Write as _;
 use std::process::Command;
 
 use fastrand::Rng;
 use grundy::internal::answer_rows;
-use grundy::{Action, Kernel, Nimber, Oracle, Query, Rectoggle};
+use grundy::{Action, Oracle, Query, Rectoggle};
 use prost::Message;
 
 use crate::load::{self, Rig};
-use crate::measure::{Comparison, Files, Sample, compare, in_process, median, thrice};
-use crate::report::{Table, rate, time};
+use crate::measure::{Comparison, Files, Sample, compare, in_process, median};
+use crate::report::{Table, time};
 use crate::support::messages::{self, Exchange, pb};
 use crate::support::process::grundy;
 use crate::support::raw::{self, Raw, framed};
 use crate::support::reference;
 use crate::work::{self, several};
 
-pub fn columns(rig: &Rig) -> String {
-    let mut table = Table::new(
-        "Batch | Queries/s | Floor's | Server CPU a query | Floor's | Share of the floor's rate | Target, aim",
-    );
-    for (name, work, target) in [
-        (
-            "32,768 duels, width 4",
-            several(32_768, work::duels),
-            "0.7, 0.9",
-        ),
-        (
-            "128 boards of 200 LEDs, width 4",
-            several(128, work::boards),
-            "0.5, 0.8",
-        ),
-        (
-            "16,384 products, width 8",
-            several(16_384, work::products),
-            "0.55, 0.8",
-        ),
-    ] {
-        let found = compare(
-            || rig.on_product(raw::COLUMNS, &work, 1),
-            || rig.on_floor(&work),
-        );
-        let (ours, floor) = (found.subject, found.baseline);
-        let share = format!("**{:.2}**", 1.0 / found.time_ratio);
-        table.row([
-            name,
-            &rate(ours.wall),
-            &rate(floor.wall),
-            &time(ours.cpu),
-            &time(floor.cpu),
-            &share,
-            target,
-        ]);
-    }
-    table.finish()
-}
-
-pub fn others(rig: &Rig) -> String {
-    let mut table = Table::new("Work | Time | Beside | Time | Ratio | Target, aim");
+pub fn ratios(rig: &Rig) -> String {
+    let mut table = Table::new("Work | Time | Beside | Time | Ratio");
     let prost = "prost decoding and encoding alone";
-    for (name, beside, found, target) in [
+    for (name, beside, found) in [
         (
             "A duel in a row batch of 4,096",
             prost,
             rows(several(4096, work::duel_rows)),
-            "1.4, 1.0",
         ),
         (
             "The same as a `game`, which has no shortcut",
             prost,
             rows(several(4096, work::game_rows)),
-            "1.4, 1.0",
         ),
         (
             "A 200-LED board in a row batch of 128",
             prost,
             rows(several(128, work::board_rows)),
-            "1.4, 1.0",
         ),
-        (
-            "A one-query unary call",
-            "a health check",
-            unary(rig),
-            "1.15, 1.0",
-        ),
+        ("A one-query unary call", "a health check", unary(rig)),
         (
             "`solve nim-product`, a million pairs",
             "`LC_ALL=C wc -w`",
             solve(),
-            "0.5, 0.25",
         ),
-        ("A logarithm", "a single product", logarithms(), "3,000"),
-        (
-            "A 200-LED board with its move",
-            "its value alone",
-            moves(),
-            "5",
-        ),
+        ("A 200-LED board with its move", "its value alone", moves()),
     ] {
-        let ratio = format!("**{:.2}**", found.time_ratio);
         table.row([
             name,
             &time(found.subject.wall),
             beside,
             &time(found.baseline.wall),
-            &ratio,
-            target,
-        ]);
-    }
-    table.finish()
-}
-
-pub fn kernels(_: &Rig) -> String {
-    let (a, b): (Vec<_>, Vec<_>) = work::pairs(&mut Rng::with_seed(1), 16_384)
-        .into_iter()
-        .unzip();
-    let expected: Vec<_> = a
-        .iter()
-        .zip(&b)
-        .map(|(&a, &b)| reference::product(a, b))
-        .collect();
-    let products = |kernel| {
-        let oracle = Oracle::default().with_kernel(kernel);
-        in_process(
-            a.len(),
-            || oracle.nim_product_column(&a, &b),
-            |found| assert!(found.unwrap() == expected),
-        )
-    };
-    let boards = work::judge_boards(&mut Rng::with_seed(1), 1024, 200);
-    let scalar = Kernel::available()
-        .find(|kernel| kernel.name() == "clmul")
-        .unwrap_or_default();
-
-    let mut table = Table::new(&format!(
-        "Kernel | A 64-bit product | Speed beside `{scalar}` | A 200-LED board, checked for repeats"
-    ));
-    for kernel in Kernel::available() {
-        let found = compare(|| products(kernel), || products(scalar));
-        let board = thrice(crate::growth::board_columns(kernel, &boards));
-        let speed = format!("**{:.2}**", 1.0 / found.time_ratio);
-        table.row([
-            &format!("`{kernel}`"),
-            &time(found.subject.wall),
-            &speed,
-            &time(board.wall),
+            &format!("**{:.2}**", found.time_ratio),
         ]);
     }
     table.finish()
@@ -214,43 +118,6 @@ fn solve() -> Comparison {
     compare(
         || files.time(&mut grundy(&["solve", "nim-product"]), &expected),
         || files.time(Command::new("wc").env("LC_ALL", "C").arg("-w"), &words),
-    )
-}
-
-fn logarithms() -> Comparison {
-    let pairs = work::pairs(&mut Rng::with_seed(1), 200)
-        .into_iter()
-        .map(|(a, b)| (Nimber::new(a), b));
-    let cases: Vec<_> = pairs
-        .map(|(base, exponent)| (base, base.pow(exponent)))
-        .collect();
-    let check = |logs: Vec<Option<u64>>| {
-        assert!(
-            cases
-                .iter()
-                .zip(logs)
-                .all(|(case, log)| case.0.pow(log.unwrap()) == case.1)
-        )
-    };
-    let expected: Vec<_> = cases
-        .iter()
-        .map(|(a, b)| Nimber::new(reference::product(a.get(), b.get())))
-        .collect();
-    compare(
-        || {
-            in_process(
-                cases.len(),
-                || cases.iter().map(|&(base, power)| power.log(base)).collect(),
-                check,
-            )
-        },
-        || {
-            in_process(
-                cases.len(),
-                || cases.iter().map(|&(a, b)| a * b).collect(),
-                |found: Vec<_>| assert!(found == expected),
-            )
-        },
     )
 }
 

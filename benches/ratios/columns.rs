@@ -1,0 +1,60 @@
+//! Columns through the server, beside the floor and beside bare TCP.
+
+use crate::load::Rig;
+use crate::measure::compare;
+use crate::report::{Table, rate, time};
+use crate::support::messages::Exchange;
+use crate::support::raw;
+use crate::tcp;
+use crate::work::{self, several};
+
+fn batches() -> [(&'static str, Vec<Exchange>); 4] {
+    [
+        ("32,768 duels, width 4", several(32_768, work::duels)),
+        (
+            "128 boards of 200 LEDs, width 4",
+            several(128, work::boards),
+        ),
+        (
+            "The same in reading order",
+            several(128, work::ordered_boards),
+        ),
+        ("16,384 products, width 8", several(16_384, work::products)),
+    ]
+}
+
+pub fn beside_the_floor(rig: &Rig) -> String {
+    let mut table = Table::new(
+        "Batch | Queries/s | Floor's | Share of its rate | Server CPU a query | Floor's | Its share of our CPU",
+    );
+    for (name, work) in batches() {
+        let found = compare(
+            || rig.on_product(raw::COLUMNS, &work, 1),
+            || rig.on_floor(&work),
+        );
+        let (ours, floor) = (found.subject, found.baseline);
+        table.row([
+            name,
+            &rate(ours.wall),
+            &rate(floor.wall),
+            &format!("**{:.2}**", 1.0 / found.time_ratio),
+            &time(ours.cpu),
+            &time(floor.cpu),
+            &format!("**{:.2}**", 1.0 / found.cpu_ratio),
+        ]);
+    }
+    table.finish()
+}
+
+pub fn beside_tcp(rig: &Rig) -> String {
+    let mut table = Table::new("Batch | Bare TCP's queries/s | Our share of its rate");
+    for (name, work) in batches() {
+        let found = compare(
+            || rig.on_product(raw::COLUMNS, &work, 1),
+            || tcp::copy(&work),
+        );
+        let share = format!("**{:.2}**", 1.0 / found.time_ratio);
+        table.row([name, &rate(found.baseline.wall), &share]);
+    }
+    table.finish()
+}
