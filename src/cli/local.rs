@@ -14,7 +14,7 @@ pub struct Local {
     #[arg(long, env = "GRUNDY_TABLES", value_name = "FILE")]
     tables: Option<PathBuf>,
 
-    /// The nim-product kernel: avx2, clmul or portable [default: the fastest that this CPU runs]
+    /// The nim-product kernel: gfni, avx512, avx2, clmul, neon or portable [default: the fastest that this CPU runs]
     #[arg(long, env = "GRUNDY_KERNEL", value_name = "NAME", value_parser = kernel)]
     kernel: Option<Kernel>,
 

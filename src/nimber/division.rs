@@ -7,8 +7,8 @@ pub const DIVISION_STEPS: u64 = 32;
 
 /// So many divisors are taken at once.
 const BLOCK: usize = 256;
-/// Fewer than this do not fill a vector.
-const FEW: usize = 32;
+/// Fewer than this do not fill the widest vector.
+const FEW: usize = 64;
 
 impl Field<'_> {
     pub fn quotient(&self, a: u64, b: u64) -> Option<u64> {

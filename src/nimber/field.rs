@@ -1,7 +1,11 @@
 use std::sync::LazyLock;
 
+#[cfg(target_arch = "x86_64")]
+use super::kernel::Widest;
 use super::kernel::{Backend, Kernel};
 use super::{Word, portable};
+#[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
+use super::{nibbles::Nibbles, planes};
 use crate::table::{Sections, Table};
 
 pub(super) static FIELD: LazyLock<Field<'static>> = LazyLock::new(|| Field {
@@ -26,7 +30,7 @@ impl Field<'_> {
         match self.kernel.0 {
             Backend::Portable => portable::product(&self.table, a, b),
             #[cfg(target_arch = "x86_64")]
-            Backend::Clmul(clmul) | Backend::Avx2(_, clmul) => clmul.product(&self.table, a, b),
+            Backend::Clmul(clmul) | Backend::X86(.., clmul) => clmul.product(&self.table, a, b),
             #[cfg(target_arch = "aarch64")]
             Backend::Neon(_) => portable::product(&self.table, a, b),
         }
@@ -40,9 +44,13 @@ impl Field<'_> {
             #[cfg(target_arch = "x86_64")]
             Backend::Clmul(clmul) => return clmul.products(table, a, b, out),
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(avx2, _) => super::nibbles::products(avx2, table, a, b, out),
+            Backend::X86(widest, avx2, _) => match widest {
+                Widest::Avx2 => planes::products(&Nibbles::new(avx2, table), a, b, out),
+                Widest::Avx512(wide) => planes::products(&Nibbles::new(wide, table), a, b, out),
+                Widest::Gfni(gfni) => planes::products(&gfni, a, b, out),
+            },
             #[cfg(target_arch = "aarch64")]
-            Backend::Neon(neon) => super::nibbles::products(neon, table, a, b, out),
+            Backend::Neon(neon) => planes::products(&Nibbles::new(neon, table), a, b, out),
         };
         for ((a, b), out) in a.iter().zip(b).zip(out).skip(done) {
             *out = W::new(self.product(a.get(), b.get()));
@@ -51,7 +59,7 @@ impl Field<'_> {
 
     pub fn power(&self, mut base: u64, mut exponent: u64) -> u64 {
         #[cfg(target_arch = "x86_64")]
-        if let Backend::Clmul(clmul) | Backend::Avx2(_, clmul) = self.kernel.0 {
+        if let Backend::Clmul(clmul) | Backend::X86(.., clmul) = self.kernel.0 {
             return clmul.power(&self.table, base, exponent);
         }
         let mut result = 1;

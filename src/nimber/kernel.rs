@@ -3,7 +3,7 @@ use std::fmt;
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
 #[cfg(target_arch = "x86_64")]
-use super::{avx2::Avx2, clmul::Clmul, vector::Vectors};
+use super::{avx2::Avx2, avx512::Avx512, clmul::Clmul, gfni::Gfni, vector::Vectors};
 
 /// A way of multiplying nimbers that this CPU supports.
 ///
@@ -26,20 +26,36 @@ pub(crate) enum Backend {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Clmul(Clmul),
-    /// Vectors for columns, and carry-less multiplication for single products.
+    /// The widest vectors for columns of products, AVX2 for other loops, and carry-less
+    /// multiplication for single products.
     #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2, Clmul),
+    X86(Widest, Avx2, Clmul),
     /// Vectors for columns, and the portable way for single products.
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
 }
 
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Widest {
+    Avx2,
+    Avx512(Avx512),
+    Gfni(Gfni),
+}
+
 impl Kernel {
     /// The kernels that this CPU can run, fastest first. There is always one.
     pub fn available() -> impl Iterator<Item = Self> {
+        #[cfg(target_arch = "x86_64")]
+        let x86 =
+            |widest: Option<_>| Some(Backend::X86(widest?, Avx2::detect()?, Clmul::detect()?));
         let backends = [
             #[cfg(target_arch = "x86_64")]
-            (Avx2::detect().zip(Clmul::detect())).map(|(avx2, clmul)| Backend::Avx2(avx2, clmul)),
+            x86(Gfni::detect().map(Widest::Gfni)),
+            #[cfg(target_arch = "x86_64")]
+            x86(Avx512::detect().map(Widest::Avx512)),
+            #[cfg(target_arch = "x86_64")]
+            x86(Some(Widest::Avx2)),
             #[cfg(target_arch = "x86_64")]
             Clmul::detect().map(Backend::Clmul),
             #[cfg(target_arch = "aarch64")]
@@ -56,7 +72,11 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Backend::Clmul(_) => "clmul",
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(..) => "avx2",
+            Backend::X86(widest, ..) => match widest {
+                Widest::Avx2 => "avx2",
+                Widest::Avx512(_) => "avx512",
+                Widest::Gfni(_) => "gfni",
+            },
             #[cfg(target_arch = "aarch64")]
             Backend::Neon(_) => "neon",
         }
@@ -75,7 +95,7 @@ impl Kernel {
     #[cfg(target_arch = "x86_64")]
     pub(crate) fn avx2(self) -> Option<Avx2> {
         match self.0 {
-            Backend::Avx2(avx2, _) => Some(avx2),
+            Backend::X86(_, avx2, _) => Some(avx2),
             _ => None,
         }
     }

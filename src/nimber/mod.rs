@@ -3,16 +3,22 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "x86_64")]
 mod clmul;
 mod division;
 mod factor;
 mod field;
+#[cfg(target_arch = "x86_64")]
+mod gfni;
 mod kernel;
 mod logarithm;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
 mod nibbles;
+#[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
+mod planes;
 mod portable;
 mod value;
 #[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]

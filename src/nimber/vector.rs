@@ -1,4 +1,4 @@
-//! What the nibble kernel needs from a processor.
+//! What the vector kernels need from a processor.
 
 /// Operations on vectors of bytes. A value of the type proves that this CPU has them.
 ///

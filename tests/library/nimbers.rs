@@ -36,11 +36,15 @@ fn every_kernel_that_the_cpu_supports_is_offered() {
     {
         let clmul = is_x86_feature_detected!("pclmulqdq");
         assert_eq!(names.contains(&"clmul"), clmul);
-        assert_eq!(
-            names.contains(&"avx2"),
-            clmul && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")
-        );
+        let avx2 = clmul && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
+        assert_eq!(names.contains(&"avx2"), avx2);
+        let avx512 = avx2 && is_x86_feature_detected!("avx512bw");
+        assert_eq!(names.contains(&"avx512"), avx512);
+        let gfni = avx512 && is_x86_feature_detected!("gfni");
+        assert_eq!(names.contains(&"gfni"), gfni);
     }
+    #[cfg(target_arch = "aarch64")]
+    assert_eq!(names, ["neon", "portable"]);
 }
 
 #[test]
@@ -50,7 +54,7 @@ fn every_kernel_multiplies_at_every_length_and_alignment() {
         [u8; WIDTH]: grundy::Word,
     {
         let narrow = |x: u64| -> [u8; WIDTH] { x.to_le_bytes()[..WIDTH].try_into().unwrap() };
-        for (len, offset) in (0..100).chain([1000, 4097]).zip((0..33).cycle()) {
+        for (len, offset) in (0..200).chain([1000, 4097]).zip((0..33).cycle()) {
             let mut column = || -> Vec<u64> {
                 let any = (0..len).map(|_| random::number(rng));
                 any.map(|x| x & (u64::MAX >> (64 - 8 * WIDTH))).collect()
