@@ -193,6 +193,19 @@ fn unquoted_integers_that_javascript_rounds_draw_one_warning() {
     assert!(
         warned.status == 0 && warned.error.lines().count() == 1 && warned.error.contains("line 2")
     );
+
+    let board = |first| {
+        let rest = "1, 2, 3, 4, 5, 6, 7, 8, 9";
+        format!(
+            r#"{{"rectoggle": {{"ledRows": [{first}, {rest}], "ledCols": [0, {rest}], "maxRows": 1, "maxCols": 1}}}}"#
+        )
+    };
+    let plain = run("eval", board("1152921504606847000"));
+    assert!(plain.status == 0 && plain.error.contains("line 1"));
+    assert_eq!(
+        run("eval", board("\"1152921504606847000\"")).ok(),
+        plain.out
+    );
 }
 
 #[cfg(target_os = "linux")]

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use grundy::{Action, Move, Query, Table, Winner};
+use grundy::{Action, Columns, Move, Outputs, Query, Table, Winner, Word};
 
 use crate::support::{brute, random, reference};
 use crate::{ORACLE, assert_illegal, evaluate, oracles, verdict};
@@ -56,6 +56,21 @@ fn values_are_right_at_the_edges() {
     let expected = [0, 0, 1 << 31, 1 << 30, 0, 1 << 63];
     assert_eq!(ORACLE.digits_duel_column(&n), expected);
     assert_eq!(ORACLE.digits_duel_column(&[u32::MAX]), [1 << 31]);
+}
+
+#[test]
+fn winners_alone_are_right_around_every_power_of_two() {
+    fn check<W: Word + Copy + Into<u64>>(n: &[W]) {
+        let expected = n.iter().map(|&n| reference::duel(n.into()) != 0);
+        for oracle in oracles() {
+            let labels = oracle.label(Columns::digits_duels(n), Outputs::new().with_winners());
+            assert!(labels.unwrap().winners.iter().eq(expected.clone()));
+        }
+    }
+    let near = |bit: u32| (0..9).map(move |k| ((1u128 << bit) + 4).wrapping_sub(k) as u64);
+    let wide: Vec<u64> = (0..=64).flat_map(near).chain(0..1000).collect();
+    check(&wide);
+    check(&Vec::from_iter(wide.iter().map(|&n| n as u32)));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use grundy::{Columns, Game, Heap, Move, Oracle, Outputs, Query, Reason, Verdict}
 
 use crate::support::search::{Search, toy};
 use crate::support::{brute, toys};
-use crate::{ORACLE, assert_illegal, assert_refused, evaluate, verdict};
+use crate::{ORACLE, assert_illegal, assert_refused, evaluate, oracles, verdict};
 
 fn values(
     oracle: &Oracle,
@@ -165,6 +165,23 @@ fn a_proved_period_answers_every_size_with_its_moves() {
     }
     for rule in ["0.156", "0.45", "0.644", "take:1-100000"] {
         evaluate(Heap::new(rule, u64::MAX));
+    }
+}
+
+#[test]
+fn narrow_columns_follow_the_period_to_their_largest_size() {
+    let (plain, mut rng) = (brute::octal_values(&[0, 7, 7], 100), Rng::with_seed(9));
+    let any = (0..1000).map(|_| rng.u32(..));
+    let sizes: Vec<u32> = (0..200)
+        .chain(u32::MAX - 200..=u32::MAX)
+        .chain(any)
+        .collect();
+    let value =
+        |&size: &u32| plain[size.checked_sub(71).map_or(size, |past| 71 + past % 12) as usize];
+    for oracle in oracles() {
+        let heaps = Columns::heaps("kayles", &sizes).unwrap();
+        let labels = oracle.label(heaps, Outputs::new().with_values()).unwrap();
+        assert!(labels.values.iter().eq(sizes.iter().map(value)));
     }
 }
 

@@ -1,8 +1,8 @@
 use fastrand::Rng;
-use grundy::{Action, Move, Query, Rectangle, Rectoggle, Verdict};
+use grundy::{Action, Move, Query, Rectangle, Rectoggle, Verdict, Word};
 
 use crate::support::brute::Grid;
-use crate::support::{random, reference};
+use crate::support::{grids, random, reference};
 use crate::{assert_illegal, assert_refused, evaluate, oracles, verdict};
 
 const TOP: u64 = u64::MAX;
@@ -212,4 +212,43 @@ fn a_repeated_led_is_found_at_every_size() {
         };
         assert_repeats_found(&leds, &mut rng);
     }
+}
+
+#[test]
+fn a_repeat_is_found_anywhere_among_leds_in_reading_order() {
+    fn check<W: Word>(leds: &[(u64, u64)], word: impl Fn(u64) -> W + Copy) {
+        for oracle in oracles() {
+            let values = |leds: Vec<_>| {
+                let lists = grids::lists(&[Rectoggle::new(leds, 1, 1)], word);
+                oracle.rectoggle_column(grids::listed(&lists))
+            };
+            assert!(values(leds.to_vec()).is_ok());
+            // Beside itself, and at the end, where it is the only LED out of order.
+            for (at, &(row, col)) in leds.iter().enumerate() {
+                for place in [at, leds.len()] {
+                    let mut repeated = leds.to_vec();
+                    repeated.insert(place, (row, col));
+                    let message = values(repeated).unwrap_err().to_string();
+                    assert!(message.contains(&format!("row {row}, column {col} twice")));
+                }
+            }
+        }
+    }
+    let sides = [
+        0,
+        1,
+        (1 << 31) - 1,
+        1 << 31,
+        (1 << 32) - 1,
+        1 << 32,
+        1 << 63,
+        TOP,
+    ];
+    let square = |side: &[u64]| -> Vec<_> {
+        let row = |&row: &u64| side.iter().map(move |&col| (row, col));
+        side.iter().flat_map(row).collect()
+    };
+    let (narrow, wide) = (square(&sides[..5]), square(&sides));
+    (1..=narrow.len()).for_each(|len| check(&narrow[..len], |x| x as u32));
+    (1..=wide.len()).for_each(|len| check(&wide[..len], |x| x));
 }

@@ -89,11 +89,11 @@ fn games_are_answered_from_the_file() {
 }
 
 #[test]
-fn every_kernel_multiplies_from_the_file() {
+fn every_kernel_that_looks_products_up_reads_the_file() {
     let file = TableFile::generate(0);
     let (a, b): (Vec<u64>, Vec<u64>) = (0..256).map(|x| (x / 16, x % 16)).unzip();
     let right = ORACLE.nim_product_column(&a, &b).unwrap();
-    for kernel in Kernel::available() {
+    for kernel in Kernel::available().filter(|kernel| kernel.name() != "gfni") {
         let entries: &[_] = match kernel.name() {
             "portable" => &[("log", 2 * 5), ("exp", 0)],
             "clmul" => &[("topoly", 8 * 5), ("frompoly", 8)],

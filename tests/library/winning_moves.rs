@@ -61,6 +61,34 @@ fn lists_equal_trying_every_rectangle_anywhere_in_the_range() {
     assert!(moves > 2000, "{moves}");
 }
 
+/// Limits so large make a count divide whole vectors of values.
+#[test]
+fn long_moves_are_found_by_every_kernel_at_every_width_of_value() {
+    let mut rng = Rng::with_seed(4);
+    for (rows, cols) in [(64, 64), (300, 1 << 12), (70_000, 1 << 20), (130, 1 << 40)] {
+        let (row, col) = (2 * rows - 1, 2 * cols - 1);
+        let board = Rectoggle::new([(row, col)], rows, cols);
+        let worth_of = |chosen: &Rectangle| {
+            let down = reference::span(chosen.top, row, rows);
+            reference::product(down, reference::span(chosen.left, col, cols))
+        };
+        // The widest moves have the widest values.
+        let left = rng.u64(cols..cols + 50);
+        let planted = Rectangle::new(rng.u64(rows..=row), left, row, col);
+        let query = worth(&board, worth_of(&planted));
+        let (_, expected) = census(&ORACLE, &query, u32::MAX).unwrap();
+        assert!(expected.contains(&planted));
+        assert!(
+            expected
+                .iter()
+                .all(|found| worth_of(found) == worth_of(&planted))
+        );
+        for oracle in oracles() {
+            assert_eq!(census(&oracle, &query, u32::MAX).unwrap().1, expected);
+        }
+    }
+}
+
 #[test]
 fn rectangles_have_the_moves_of_the_leds_that_they_light() {
     let (mut rng, mut moves) = (Rng::with_seed(2), 0);

@@ -50,3 +50,20 @@ fn text_around(grundy: u64) -> [String; 2] {
     let (before, after) = (line.split_once(&grundy.to_string())).expect("it has its value");
     [before.to_owned(), format!("{after}\n")]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Game, Oracle};
+
+    #[test]
+    fn a_bare_value_is_written_as_pbjson_writes_it() {
+        for value in [0, 1, 10, 101, 1 << 53, u64::MAX] {
+            let answer = Oracle::default().evaluate(&Game::NimHeap(value).into());
+            let (mut found, mut expected) = (Vec::new(), Vec::new());
+            write_answer(answer.clone(), &mut found).unwrap();
+            write_line(&answer.into_message(), &mut expected).unwrap();
+            assert_eq!(found, expected);
+        }
+    }
+}

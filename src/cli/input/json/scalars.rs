@@ -141,7 +141,8 @@ impl Record {
             (_, "true" | "false" | "null") => None,
             (Kind::Unsigned { largest }, _) => {
                 let key = &field.json_name;
-                let number = json_number(word).map_err(|fault| {
+                let unsigned = word.strip_prefix('+').filter(|_| is_quoted);
+                let number = json_number(unsigned.unwrap_or(word)).map_err(|fault| {
                     self.text
                         .error(format!("{key}: {:.200}", fault.escape_debug().to_string()))
                 })?;
