@@ -24,9 +24,11 @@ pub fn parse(text: &str) -> Result<Rule, Refusal> {
 impl<'a> Axis<'a> {
     /// With values up to the coin `last`.
     pub fn new(field: &Field<'a>, work: Work, rule: Rule, last: u64) -> Result<Self, Refusal> {
+        let no_axis = || Refusal::invalid("the rule is not for an axis");
         let axis = match &rule {
             &Rule::Few(few) => Self::Few(few),
-            &Rule::Ruler(limit) if let Some(ruler) = Ruler::new(limit.unwrap_or(u64::MAX)) => {
+            &Rule::Ruler(limit) => {
+                let ruler = Ruler::new(limit.unwrap_or(u64::MAX)).ok_or_else(no_axis)?;
                 Self::Ruler(ruler, limit.is_none())
             }
             Rule::Run(set) => {
@@ -34,7 +36,7 @@ impl<'a> Axis<'a> {
                     .map_err(|_| sequences::out_of_reach(&rule, last))?;
                 Self::Run(set.clone(), values)
             }
-            _ => return Err(Refusal::invalid("the rule is not for an axis")),
+            _ => return Err(no_axis()),
         };
         let fits = match axis {
             Self::Few(rule) => few::value(rule, last).is_some(),

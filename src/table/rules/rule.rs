@@ -81,24 +81,15 @@ impl FromStr for Rule {
             "nim" => Ok(Self::Nim),
             "digits-duel" => Ok(Self::DigitsDuel),
             "grundy" => Ok(Self::Grundy),
-            text if let Some(few) = Few::ALL.into_iter().find(|few| few.name() == text) => {
-                Ok(Self::Few(few))
-            }
-            text if let Some(set) = text.strip_prefix("run:") => {
-                Set::parse(set).map(|set| match set {
-                    // A set does not tell the largest number from no end.
-                    Set::Ranges(ref ranges) if let [(1, last)] = ranges[..] => Self::Ruler(
-                        Some(last).filter(|_| !text.ends_with('-') && !text.contains("-,")),
-                    ),
-                    set => Self::Run(set),
-                })
-            }
-            text if let Some(set) = text.strip_prefix("take:") => Set::parse(set).map(Self::take),
             text if text.starts_with(|c: char| c == '.' || c.is_ascii_digit()) => Self::octal(text)
                 .ok_or("an octal code: 0 or 4, a point, and up to 256 digits from 0 to 7"),
-            _ => Err(
-                "take:SET, run:SET, an octal code such as 0.77, or a name such as kayles or twins",
-            ),
+            text => match text.split_once(':') {
+                Some(("take", set)) => Set::parse(set).map(Self::take),
+                Some(("run", written)) => Set::parse(written).map(|set| Self::run(set, written)),
+                _ => (Few::ALL.into_iter().find(|few| few.name() == text)).map(Self::Few).ok_or(
+                    "take:SET, run:SET, an octal code such as 0.77, or a name such as kayles or twins",
+                ),
+            },
         };
         rule.map_err(|expected| {
             // Short enough for any answer to stay within its bound.
@@ -109,6 +100,17 @@ impl FromStr for Rule {
 }
 
 impl Rule {
+    fn run(set: Set, written: &str) -> Self {
+        if let Set::Ranges(ranges) = &set
+            && let [(1, last)] = ranges[..]
+        {
+            // A set does not tell the largest number from no end.
+            let has_end = !written.ends_with('-') && !written.contains("-,");
+            return Self::Ruler(has_end.then_some(last));
+        }
+        Self::Run(set)
+    }
+
     fn take(set: Set) -> Self {
         match &set {
             Set::Ranges(ranges) if ranges[..] == [(1, u64::MAX)] => Self::Nim,
