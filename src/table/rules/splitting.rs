@@ -195,7 +195,11 @@ where
     // Eight loads before their stores keep more of both in flight.
     let (groups, tail) = parts.as_chunks::<8>();
     for group in groups {
-        for value in group.map(split) {
+        let mut values = [0; 8];
+        for (value, &part) in values.iter_mut().zip(group) {
+            *value = split(part);
+        }
+        for value in values {
             marks[value] = true;
         }
     }
