@@ -1,7 +1,7 @@
 //! Columns through the server, beside the floor and beside bare TCP.
 
 use crate::load::Rig;
-use crate::measure::compare;
+use crate::measure::{Comparison, compare};
 use crate::report::{Table, rate, time};
 use crate::support::messages::Exchange;
 use crate::support::raw;
@@ -47,14 +47,22 @@ pub fn beside_the_floor(rig: &Rig) -> String {
 }
 
 pub fn beside_tcp(rig: &Rig) -> String {
-    let mut table = Table::new("Batch | Bare TCP's queries/s | Our share of its rate");
+    let mut table =
+        Table::new("Batch | Bare TCP's queries/s | Our share of its rate | With a budget of 4 GiB");
     for (name, work) in batches() {
-        let found = compare(
-            || rig.on_product(raw::COLUMNS, &work, 1),
-            || tcp::copy(&work),
-        );
-        let share = format!("**{:.2}**", 1.0 / found.time_ratio);
-        table.row([name, &rate(found.baseline.wall), &share]);
+        let [usual, roomy] = [&rig.product, &rig.roomy].map(|server| {
+            compare(
+                || rig.on(server, raw::COLUMNS, &work, 1),
+                || tcp::copy(&work),
+            )
+        });
+        let share = |found: &Comparison| format!("**{:.2}**", 1.0 / found.time_ratio);
+        table.row([
+            name,
+            &rate(usual.baseline.wall),
+            &share(&usual),
+            &share(&roomy),
+        ]);
     }
     table.finish()
 }

@@ -19,6 +19,8 @@ pub struct Rig {
     pub runtime: Runtime,
     /// With its default limits, and metrics on.
     pub product: Server,
+    /// The same with a memory budget that gives each stream the largest window.
+    pub roomy: Server,
     floor: (Process, String),
     pub writes_docs: bool,
 }
@@ -27,22 +29,22 @@ impl Rig {
     pub fn start(writes_docs: bool) -> Self {
         let table = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench.tbl");
         grundy::Table::generate(&table, grundy::Table::DEFAULT_MAX_N, |_| {}).unwrap();
+        let table = table.to_str().unwrap();
         Self {
             runtime: Builder::new_current_thread().enable_all().build().unwrap(),
-            product: Server::start(&["--tables", table.to_str().unwrap()]),
+            product: Server::start(&["--tables", table]),
+            roomy: Server::start(&["--tables", table, "--memory-budget", "4GiB"]),
             floor: floor::start(),
             writes_docs,
         }
     }
 
     pub fn on_product(&self, method: &str, work: &[Exchange], streams: usize) -> Sample {
-        self.drive(
-            &self.product.process,
-            &self.product.address,
-            method,
-            work,
-            streams,
-        )
+        self.on(&self.product, method, work, streams)
+    }
+
+    pub fn on(&self, server: &Server, method: &str, work: &[Exchange], streams: usize) -> Sample {
+        self.drive(&server.process, &server.address, method, work, streams)
     }
 
     pub fn on_floor(&self, work: &[Exchange]) -> Sample {

@@ -91,7 +91,7 @@ impl Text {
 impl<const N: usize> Records for Counted<N> {
     type Record = [u64; N];
 
-    const BATCH: usize = 16_384;
+    const BATCH: usize = 65_536;
 
     #[inline]
     fn next(&mut self) -> Result<Option<[u64; N]>, Failure> {
