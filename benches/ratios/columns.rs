@@ -53,7 +53,7 @@ pub fn beside_tcp(rig: &Rig) -> String {
         let [usual, roomy] = [&rig.product, &rig.roomy].map(|server| {
             compare(
                 || rig.on(server, raw::COLUMNS, &work, 1),
-                || tcp::copy(&work),
+                || tcp::copy(rig, &work),
             )
         });
         let share = |found: &Comparison| format!("**{:.2}**", 1.0 / found.time_ratio);
