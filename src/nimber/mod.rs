@@ -1,4 +1,4 @@
-//! Field arithmetic over the table, with one file for each kernel.
+//! Field arithmetic over the table, and its kernels.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

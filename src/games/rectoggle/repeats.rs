@@ -2,10 +2,10 @@
 //!
 //! LEDs in reading order are proved different by one pass over their neighbours.
 //!
-//! Otherwise every LED puts its number in the slot that it hashes to. Numbers run on from board to board,
-//! so what earlier boards left is recognisably stale and the slots need no clearing. The few LEDs
-//! that find their slot taken are compared with those before them in it. If that takes too long,
-//! because the LEDs were chosen to collide, they are sorted, so the worst case is n log n.
+//! Otherwise every LED puts its number in the slot that it hashes to. Numbers run on from board to
+//! board, so what earlier boards left is recognisably stale and the slots need no clearing. The few
+//! LEDs that find their slot taken are compared with those before them in it. If that takes too
+//! long, because the LEDs were chosen to collide, they are sorted, so the worst case is n log n.
 
 use std::cell::RefCell;
 

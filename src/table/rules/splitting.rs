@@ -192,7 +192,7 @@ where
     T: Copy + BitXor<Output = T> + Into<usize>,
 {
     let split = |(size, value): (u32, T)| (value ^ others[size as usize]).into();
-    // Eight loads before their stores keep more of both in flight.
+    // Eight loads before their stores keep more of both in flight. `array::map` is not inlined.
     let (groups, tail) = parts.as_chunks::<8>();
     for group in groups {
         let mut values = [0; 8];
