@@ -79,8 +79,11 @@ def random_boards(size: int) -> Array:
 def at_scale(oracle: grundy.Methods) -> tuple[float, float]:
     """In a new process: the growth in time, and the peak memory over input and result."""
     boards = random_boards(10 * BOARDS)
-    small = median(timed(partial(with_grundy, oracle, boards[:BOARDS]))[0] for _ in range(3))
-    large, (counts, moves) = timed(partial(with_grundy, oracle, boards))
+    small, large = (
+        median(timed(partial(with_grundy, oracle, part))[0] for _ in range(3))
+        for part in (boards[:BOARDS], boards)
+    )
+    counts, moves = with_grundy(oracle, boards)
     peak = 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
     last, expected = counts[-1000:], with_numpy(boards[-1000:])
     assert np.array_equal(in_any_order(last, moves[-int(last.sum()) :]), in_any_order(*expected))
