@@ -83,7 +83,7 @@ async fn every_answer_arrives_once_in_order_though_a_replica_is_killed() {
         if index == QUERIES / 2 {
             assert!(replicas.iter().all(|replica| answered(replica) > 50_000.0));
             // Frozen first, so that it is sure to die with batches unanswered.
-            replicas[0].process.signal("STOP");
+            replicas[0].process.freeze();
         }
         let mut next = std::pin::pin!(answers.next());
         let wait = std::time::Duration::from_millis(500);
@@ -123,7 +123,7 @@ async fn columns_arrive_once_in_order_though_a_replica_is_killed() {
                 .await;
         }
         // Frozen first, so that it is sure to die with batches unanswered.
-        replicas[0].process.signal("STOP");
+        replicas[0].process.freeze();
         tokio::time::sleep(std::time::Duration::from_millis(500)).await;
         replicas[0].process.signal("KILL");
     };
@@ -138,7 +138,7 @@ async fn columns_arrive_once_in_order_though_a_replica_is_killed() {
 async fn a_frozen_replicas_batches_go_to_the_other() {
     let (replicas, front, _nginx) = behind_nginx();
     let client = Client::connect(&front).await.unwrap();
-    replicas[0].process.signal("STOP");
+    replicas[0].process.freeze();
     let n: Vec<u32> = (0..20_000_000).collect();
     let values =
         tokio::time::timeout(support::process::PATIENCE, client.digits_duel_column(&n)).await;

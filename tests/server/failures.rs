@@ -40,7 +40,7 @@ async fn a_frozen_server_is_given_up_on_or_outlasted() {
     let (status, described) = info(&server.address, &[]).await;
     assert!(status == 0 && described.contains(env!("CARGO_PKG_VERSION")));
 
-    server.process.signal("STOP");
+    server.process.freeze();
     let outlasting = tokio::spawn(async move { patient.digits_duel_column(&[3u32]).await });
     let error = hasty
         .evaluate([Query::sqrt(1)])

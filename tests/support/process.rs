@@ -62,6 +62,13 @@ impl Process {
         );
     }
 
+    /// The signal only starts that, and a thread could still answer a call.
+    pub fn freeze(&self) {
+        self.signal("STOP");
+        let status = || std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).unwrap();
+        until("the process to stop", || status().find("(stopped)"));
+    }
+
     pub fn exit(&mut self) -> ExitStatus {
         until("the process to exit", || self.0.try_wait().unwrap())
     }
