@@ -14,7 +14,7 @@ mod proto;
 #[path = "build/publish.rs"]
 mod publish;
 #[allow(dead_code, unused_imports, reason = "the library uses the rest")]
-#[path = "src/table/rules/mod.rs"]
+#[path = "src/rules/mod.rs"]
 mod rules;
 #[path = "src/table/store.rs"]
 mod store;

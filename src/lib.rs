@@ -37,6 +37,7 @@
 mod games;
 mod nimber;
 mod oracle;
+mod rules;
 mod sample;
 mod table;
 

@@ -11,7 +11,7 @@ use crate::errors::Result;
 
 /// A shape and its bitmaps, the name of a kind and its columns, or axes and theirs.
 #[derive(FromPyObject)]
-pub enum Queries<'py> {
+pub enum Arrays<'py> {
     Grids((u32, u32, u64, u64), PyReadonlyArray1<'py, u8>),
     Narrow(String, Vec<PyReadonlyArray1<'py, u32>>),
     Wide(String, Vec<PyReadonlyArray1<'py, u64>>),
@@ -28,7 +28,7 @@ pub struct Asked<'py> {
     checks: Option<(usize, PyReadonlyArray1<'py, u8>)>,
 }
 
-impl Queries<'_> {
+impl Arrays<'_> {
     pub fn label(&self, py: Python, engine: &Engine, asked: &Asked) -> Result<Labels> {
         match self {
             Self::Grids((rows, cols, max_rows, max_cols), bits) => {

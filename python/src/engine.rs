@@ -11,7 +11,7 @@ use tokio::runtime::Runtime;
 
 use crate::columns::{self, Asked};
 use crate::errors::Result;
-use crate::patience::{Patience, wait};
+use crate::interrupts::{Interrupts, wait};
 use crate::rows::{Answers, Query};
 
 #[pyclass(frozen, module = "grundy._native")]
@@ -84,7 +84,7 @@ impl Engine {
     fn label<'py>(
         &self,
         py: Python<'py>,
-        queries: columns::Queries,
+        queries: columns::Arrays,
         asked: Asked,
     ) -> Result<Bound<'py, PyDict>> {
         Ok(columns::to_dict(py, queries.label(py, self, &asked)?)?)
@@ -102,8 +102,8 @@ impl Engine {
             Backend::Local(oracle) => {
                 let oracle =
                     (oracle.clone().with_moves(moves)).with_winning_moves(max_winning_moves);
-                let mut patience = Patience::new();
-                each.map(|query| patience.check().map(|()| oracle.evaluate(query)))
+                let mut interrupts = Interrupts::new();
+                each.map(|query| interrupts.check().map(|()| oracle.evaluate(query)))
                     .collect()
             }
             Backend::Remote(connection) => {
@@ -132,8 +132,8 @@ impl Engine {
     ) -> Result<Labels> {
         py.detach(|| match &self.0 {
             Backend::Local(oracle) => {
-                let mut patience = Patience::new();
-                oracle.label_with_progress(columns, outputs, |_| patience.check())
+                let mut interrupts = Interrupts::new();
+                oracle.label_with_progress(columns, outputs, |_| interrupts.check())
             }
             Backend::Remote(connection) => {
                 let (client, runtime) = connection.parts();

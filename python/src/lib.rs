@@ -4,7 +4,7 @@
 mod columns;
 mod engine;
 mod errors;
-mod patience;
+mod interrupts;
 mod rows;
 mod samples;
 

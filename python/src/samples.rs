@@ -3,7 +3,7 @@ use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::errors::Result;
-use crate::patience::Patience;
+use crate::interrupts::Interrupts;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
 type Range = (u64, u64);
@@ -64,11 +64,11 @@ fn each<T>(
     stride: usize,
     mut keep: impl FnMut(T),
 ) -> Result<()> {
-    let mut patience = Patience::new();
+    let mut interrupts = Interrupts::new();
     for (index, draw) in draws.enumerate() {
         keep(draw?);
         if index % stride == 0 {
-            patience.check()?;
+            interrupts.check()?;
         }
     }
     Ok(())

@@ -6,23 +6,23 @@ use super::piece::{Batch, Fault, LOOSE_PIECE, Part, Piece, Tally};
 use super::rules::RuleTexts;
 use crate::games::{Bound, GameKind};
 use crate::oracle::query::Kind;
-use crate::oracle::{Cost, Wants};
+use crate::oracle::{Cost, Outputs};
 use crate::wire::rows::{self, Item};
 use crate::wire::{Envelope, Limits, MAX_ANSWER_BYTES, Malformed, Size};
 use crate::{Answer, Oracle, Query};
 
 struct Run {
     fields: Bytes,
-    wants: Wants,
+    outputs: Outputs,
 }
 
 pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
     let options = rows::options(&message)?;
-    let (batch_id, wants) = (options.batch_id, Wants::of(&options));
+    let (batch_id, outputs) = (options.batch_id, Outputs::of_rows(&options));
     let mut batch = Batch::new(batch_id, Envelope::Rows);
     let mut cut = |range, queries, cost| {
         let fields = message.slice(range);
-        batch.push(Run { fields, wants }, queries, cost);
+        batch.push(Run { fields, outputs }, queries, cost);
     };
 
     let mut size = Size {
@@ -32,13 +32,13 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
     let mut rules = RuleTexts::default();
     let (mut start, mut queries, mut cost) = (0, 0, Cost::default());
     rows::for_each_query(&message, |query, end| {
-        let (reading, parts) = estimate(query, wants.best_move, &mut rules, limits)?;
-        let census = wants.row_cost(query.len(), || census_bound(query));
+        let (reading, parts) = estimate(query, outputs.best_moves, &mut rules, limits)?;
+        let wins = outputs.row_cost(query.len(), || wins_bound(query));
         size.queries += 1;
         size.parts += parts;
-        size.listed_bytes = size.listed_bytes.saturating_add(census.reply);
+        size.listed_bytes = size.listed_bytes.saturating_add(wins.reply);
 
-        (queries, cost) = (queries + 1, cost.plus(1, reading.and(census)));
+        (queries, cost) = (queries + 1, cost.plus(1, reading.and(wins)));
         if !cost.is_within(LOOSE_PIECE) {
             cut(start..end, queries, cost);
             (start, queries, cost) = (end, 0, Cost::default());
@@ -56,14 +56,14 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
 }
 
 /// A query that cannot be built has no moves, and its fault shows when it is answered.
-fn census_bound(query: &[u8]) -> Bound {
+fn wins_bound(query: &[u8]) -> Bound {
     match rows::decode_query(query).map(Query::from_message) {
-        Ok(Ok(query)) => query.census_bound(),
+        Ok(Ok(query)) => query.wins_bound(),
         _ => Bound::default(),
     }
 }
 
-/// An encoded query's cost without a census, and its parts.
+/// An encoded query's cost without its winning moves, and its parts.
 #[inline]
 fn estimate(
     query: &[u8],
@@ -98,7 +98,10 @@ fn estimate(
 
 impl Piece for Run {
     fn answer(&self, oracle: &Oracle) -> Result<Part, Fault> {
-        let (oracle, is_plain) = (oracle.rows(self.wants), self.wants == Wants::default());
+        let (oracle, is_plain) = (
+            oracle.rows(self.outputs),
+            self.outputs == Outputs::default(),
+        );
         let (mut out, mut tally) = (Vec::new(), Tally::default());
         rows::for_each_query(&self.fields, |query, _| {
             if let Some(n) = rows::plain_duel(query).filter(|_| is_plain) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::games::sequences;
-use crate::table::rules::Rule;
+use crate::rules::Rule;
 
 /// Enough to keep a computation off the network threads, and off those for quick work.
 const COMPUTING_NANOS: u64 = 10_000_000;

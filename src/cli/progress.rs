@@ -9,10 +9,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 const DELAY: Duration = Duration::from_millis(300);
 
 /// Clears the bar when dropped.
-pub struct Progress(Meter);
+pub struct Progress(Bar);
 
 /// Moves the bar, from any thread.
-struct Meter {
+struct Bar {
     bar: ProgressBar,
     shown: Once,
     wanted: bool,
@@ -38,7 +38,7 @@ impl Progress {
         let style = ProgressStyle::with_template(&format!("{label} {template}"));
         let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
         bar.set_style(style.expect("the templates are well formed"));
-        Self(Meter {
+        Self(Bar {
             bar,
             shown: Once::new(),
             wanted: true,
@@ -63,16 +63,16 @@ impl Progress {
 
     /// Moves the bar as `reader` is read.
     pub fn watch<R: Read>(&self, reader: R) -> impl Read + use<R> {
-        let meter = Meter {
+        let bar = Bar {
             bar: self.0.bar.clone(),
             shown: Once::new(),
             wanted: self.0.wanted,
         };
-        Watched(reader, meter)
+        Watched(reader, bar)
     }
 }
 
-impl Meter {
+impl Bar {
     fn set(&self, done: u64) {
         self.show();
         self.bar.set_position(done);
@@ -92,7 +92,7 @@ impl Drop for Progress {
     }
 }
 
-struct Watched<R>(R, Meter);
+struct Watched<R>(R, Bar);
 
 impl<R: Read> Read for Watched<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -9,7 +9,7 @@ use super::input::rectoggle::{Case, Cases};
 use super::input::{Text, error_at};
 use super::judge::{Problem, board_winner, duel_winner, explain, explain_product};
 use super::{Failure, pipeline};
-use crate::oracle::Wants;
+use crate::Outputs;
 use crate::{Answer, ClientErrorKind, Game};
 
 #[derive(Args)]
@@ -88,7 +88,7 @@ fn boards(text: Text, backend: Backend, explained: bool) -> Result<(), Failure> 
             let games = batch.iter().map(|case| case.board.clone().into()).collect();
             match explained {
                 true => (explanations(&backend, games), batch),
-                false => (backend.games(games, Wants::default()), batch),
+                false => (backend.games(games, Outputs::default()), batch),
             }
         },
         |(pending, batch), out| {
@@ -128,10 +128,7 @@ fn products(text: Text, backend: Backend, explained: bool) -> Result<(), Failure
 
 /// Each game's best move, and its count of winning moves where that can be had.
 fn explanations(backend: &Backend, games: Vec<Game>) -> Pending<Vec<Answer>> {
-    let counted = Wants {
-        best_move: true,
-        winning_moves: Some(0),
-    };
+    let counted = Outputs::new().with_best_moves().with_winning_moves(0);
     let (pending, backend) = (backend.games(games.clone(), counted), backend.clone());
     Box::new(move || {
         let counted = match pending() {
@@ -143,7 +140,7 @@ fn explanations(backend: &Backend, games: Vec<Game>) -> Pending<Vec<Answer>> {
             }
             answers => answers?,
         };
-        let mut answers = backend.games(games, Wants::BEST_MOVE)()?;
+        let mut answers = backend.games(games, Outputs::new().with_best_moves())()?;
         for (answer, counted) in answers.iter_mut().zip(counted) {
             if counted.value().is_ok() {
                 *answer = counted;

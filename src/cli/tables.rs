@@ -6,9 +6,9 @@ use super::input::{Text, error_at};
 use super::progress::Progress;
 use super::{Failure, local, print};
 use crate::Table;
+use crate::rules::Period;
+use crate::rules::catalog::Catalog;
 use crate::table::format::{self, Section};
-use crate::table::rules::Period;
-use crate::table::rules::catalog::Catalog;
 
 #[derive(Subcommand)]
 pub enum Tables {

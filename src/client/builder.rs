@@ -12,7 +12,7 @@ use super::caller::Caller;
 use super::connection::{Compression, Connection, Route};
 use super::error::{ClientError, ClientErrorKind, root_cause};
 use super::link::Link;
-use crate::oracle::Wants;
+use crate::Outputs;
 use crate::wire::{Address, MAX_FRAME_BYTES};
 
 /// The example configuration for nginx knows our calls by this.
@@ -136,7 +136,7 @@ impl ClientBuilder {
         };
         Ok(Client {
             link: Arc::new(Link::open(caller, self.wait_for_server).await?),
-            wants: Wants::default(),
+            outputs: Outputs::default(),
         })
     }
 

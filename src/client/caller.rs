@@ -47,10 +47,10 @@ impl Caller {
         }
     }
 
-    /// Calls until one succeeds, or until `patience` has passed since the first failure.
+    /// Calls until one succeeds, or until `retry_for` has passed since the first failure.
     pub async fn retry<T, F: Future<Output = Result<Response<T>, Status>>>(
         &self,
-        patience: Duration,
+        retry_for: Duration,
         request_bytes: u64,
         call: impl Fn(Stub) -> F,
     ) -> Result<T, ClientError> {
@@ -69,11 +69,11 @@ impl Caller {
                 }
             };
             let left =
-                patience.saturating_sub(first_failure.get_or_insert_with(Instant::now).elapsed());
+                retry_for.saturating_sub(first_failure.get_or_insert_with(Instant::now).elapsed());
             if !may_pass || left.is_zero() {
                 return Err(error);
             }
-            // A server that has been silent once is not waited for beyond the patience.
+            // A server that has been silent once is not waited for beyond `retry_for`.
             time = if timed_out {
                 whole.min(left.max(LONGEST_PAUSE))
             } else {

@@ -10,7 +10,7 @@ use super::link::Link;
 use super::packer::{BATCH_BYTES, BATCH_NANOS, BATCH_REPLY_BYTES};
 use super::{BATCHES_IN_FLIGHT, Client, ClientError, in_task};
 use crate::oracle::Cost;
-use crate::oracle::columns::{Queries, Slice};
+use crate::oracle::columns::{AnyColumns, Slice};
 use crate::wire::Size;
 use crate::wire::proto::{self as pb, evaluate_columns_response::Kind as Response};
 use crate::{Columns, Labels, Outputs, RectoggleColumns, Refusal, Word};
@@ -108,7 +108,7 @@ impl Client {
 fn is_plain<W: Word>(columns: Columns<W>, outputs: Outputs) -> bool {
     let is_released = matches!(
         columns.queries,
-        Queries::Duels(_) | Queries::Products(_) | Queries::Boards(_)
+        AnyColumns::Duels(_) | AnyColumns::Products(_) | AnyColumns::Boards(_)
     );
     is_released && columns.checks.is_none() && outputs == Outputs::new().with_values()
 }

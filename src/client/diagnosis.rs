@@ -80,7 +80,7 @@ impl Facts<'_> {
             (Code::Unauthenticated, false) => (
                 ClientErrorKind::Unauthenticated,
                 Some(Remedy::GiveToken),
-                format!("wants a token{detail}"),
+                format!("outputs a token{detail}"),
             ),
             (Code::Unauthenticated, true) => (
                 ClientErrorKind::Unauthenticated,

@@ -10,7 +10,7 @@ use super::caller::Caller;
 use super::error::{ClientError, ClientErrorKind};
 use super::packer::Row;
 use crate::Answer;
-use crate::oracle::Wants;
+use crate::Outputs;
 use crate::wire::{Limits, proto as pb};
 
 /// A failure at the start is most likely a wrong setting, and should show at once.
@@ -24,12 +24,12 @@ pub struct Link {
 
 impl Link {
     pub async fn open(mut caller: Caller, wait_for_server: bool) -> Result<Self, ClientError> {
-        let patience = caller.retry_for.min(if wait_for_server {
+        let retry_for = caller.retry_for.min(if wait_for_server {
             Duration::MAX
         } else {
             FIRST_CALL_RETRY
         });
-        let call = caller.retry(patience, 0, |mut stub| {
+        let call = caller.retry(retry_for, 0, |mut stub| {
             let request = caller.request(pb::GetInfoRequest {});
             async move { stub.get_info(request).await }
         });
@@ -59,7 +59,11 @@ impl Link {
         self.info.max_reply_bytes == 0
     }
 
-    pub async fn evaluate(&self, rows: Vec<Row>, wants: Wants) -> Result<Vec<Answer>, ClientError> {
+    pub async fn evaluate(
+        &self,
+        rows: Vec<Row>,
+        outputs: Outputs,
+    ) -> Result<Vec<Answer>, ClientError> {
         let call = self.caller.retry(
             self.caller.retry_for,
             rows.iter().map(|row| row.size.bytes).sum(),
@@ -67,8 +71,8 @@ impl Link {
                 let request = self.caller.request(pb::EvaluateRequest {
                     batch_id: 0,
                     queries: rows.iter().map(|row| row.message.clone()).collect(),
-                    with_moves: wants.best_move,
-                    max_winning_moves: wants.winning_moves,
+                    with_moves: outputs.best_moves,
+                    max_winning_moves: outputs.winning_moves,
                 });
                 async move { stub.evaluate(request).await }
             },
@@ -87,7 +91,7 @@ impl Link {
         let answers: Vec<_> = answers.ok_or_else(|| self.unreadable())?;
         let is_uncounted =
             |answer: &Answer| (answer.evaluation()).is_some_and(|e| e.winning_move_count.is_none());
-        if wants.winning_moves.is_some() && answers.iter().any(is_uncounted) {
+        if outputs.winning_moves.is_some() && answers.iter().any(is_uncounted) {
             return Err(self.unsupported("counts and lists of winning moves"));
         }
         Ok(answers)

@@ -27,7 +27,7 @@ pub(crate) use self::error::Remedy;
 pub use self::error::{ClientError, ClientErrorKind};
 use self::link::Link;
 use self::packer::Parcel;
-use crate::oracle::Wants;
+use crate::Outputs;
 use crate::{Answer, Query};
 
 const BATCHES_IN_FLIGHT: usize = 4;
@@ -49,7 +49,7 @@ const BATCHES_IN_FLIGHT: usize = 4;
 #[derive(Clone, Debug)]
 pub struct Client {
     link: Arc<Link>,
-    wants: Wants,
+    outputs: Outputs,
 }
 
 impl Client {
@@ -67,14 +67,14 @@ impl Client {
     /// Sets whether evaluations include a [best move](crate::Evaluation::best_move).
     #[must_use]
     pub fn with_moves(mut self, with_moves: bool) -> Self {
-        self.wants.best_move = with_moves;
+        self.outputs.best_moves = with_moves;
         self
     }
 
     /// With `Some(most)`, evaluations count every winning move and list at most that many.
     #[must_use]
     pub fn with_winning_moves(mut self, most: Option<u32>) -> Self {
-        self.wants.winning_moves = most;
+        self.outputs.winning_moves = most;
         self
     }
 
@@ -96,7 +96,7 @@ impl Client {
         &self,
         queries: impl Stream<Item = Query> + Send + 'a,
     ) -> Answers<'a> {
-        Answers::new(self.exchange(queries))
+        Answers::new(self.exchange(queries, self.outputs))
     }
 
     /// What the server said of itself when the client connected.
@@ -108,14 +108,15 @@ impl Client {
     pub(crate) fn exchange<S: Stream<Item = Query>>(
         &self,
         queries: S,
+        outputs: Outputs,
     ) -> impl Stream<Item = Result<Vec<Answer>, ClientError>> + use<S> {
-        let Self { link, wants } = self.clone();
-        let parcels = packer::pack(queries, wants, link.limits);
+        let link = self.link.clone();
+        let parcels = packer::pack(queries, outputs, link.limits);
         let send = move |parcel| {
             let link = link.clone();
             in_task(async move {
                 match parcel {
-                    Parcel::Batch(queries) => link.evaluate(queries, wants).await,
+                    Parcel::Batch(queries) => link.evaluate(queries, outputs).await,
                     Parcel::Refused(refusal) => Ok(vec![Answer::Refusal(refusal)]),
                 }
             })

@@ -7,7 +7,7 @@ use futures_util::{Stream, StreamExt, stream};
 use prost::Message;
 
 use super::lone_heap::{self, Wrapped};
-use crate::oracle::Wants;
+use crate::Outputs;
 use crate::wire::{Limits, MAX_ANSWER_BYTES, Size, len_with_header, proto as pb};
 use crate::{Game, Query, Refusal};
 
@@ -32,17 +32,17 @@ pub struct Row {
     pub message: pb::Query,
     pub wrapped: Option<Wrapped>,
     pub size: Size,
-    /// Roughly what its census costs.
+    /// Roughly what finding its winning moves costs.
     nanos: u64,
     rules: HashSet<String>,
 }
 
 impl Row {
-    fn new(mut query: Query, wants: Wants) -> Self {
+    fn new(mut query: Query, outputs: Outputs) -> Self {
         let wrapped = lone_heap::wrap(&mut query);
         let (parts, bound) = (
             query.parts(),
-            wants.winning_moves.map(|_| query.census_bound()),
+            outputs.winning_moves.map(|_| query.wins_bound()),
         );
         let rules = query
             .games()
@@ -52,19 +52,19 @@ impl Row {
             .collect();
         let message = query.into_message();
         let len = message.encoded_len();
-        let census = wants.row_cost(len, || bound.unwrap_or_default());
+        let wins = outputs.row_cost(len, || bound.unwrap_or_default());
         let size = Size {
             bytes: len_with_header(len) as u64,
             queries: 1,
             parts,
             rules: 0,
-            listed_bytes: census.reply,
+            listed_bytes: wins.reply,
         };
         Self {
             message,
             wrapped,
             size,
-            nanos: census.nanos,
+            nanos: wins.nanos,
             rules,
         }
     }
@@ -73,10 +73,10 @@ impl Row {
 /// A batch ends when it is full, or when no further query is ready.
 pub fn pack(
     queries: impl Stream<Item = Query>,
-    wants: Wants,
+    outputs: Outputs,
     limits: Limits,
 ) -> impl Stream<Item = Parcel> {
-    let mut queries = Box::pin(queries.map(move |query| Row::new(query, wants)).fuse());
+    let mut queries = Box::pin(queries.map(move |query| Row::new(query, outputs)).fuse());
     let mut left_over = None;
     stream::poll_fn(move |cx| {
         let (mut batch, mut size, mut nanos) = (Vec::new(), Size::EMPTY, 0u64);

@@ -1,8 +1,8 @@
 //! Digits Duel: of the numbers 2 to n + 1, a move removes some that share a divisor.
 
 use super::moves::{Action, Illegal};
-use super::{Bound, Census, Position, Refusal, Rules, Work};
-use crate::nimber::{Field, Word};
+use super::{Bound, Position, Refusal, Rules, Wins, Work};
+use crate::nimber::{Arithmetic, Word};
 use crate::table::Sections;
 
 pub struct Duel(pub u64);
@@ -14,7 +14,7 @@ impl Rules for Duel {
     const LABEL: &'static str = "digits_duel";
     const MOVE_NANOS: u64 = 50;
 
-    fn validate(_: &Field, _: Work, &n: &u64) -> Result<Self, Refusal> {
+    fn validate(_: &Arithmetic, _: Work, &n: &u64) -> Result<Self, Refusal> {
         Ok(Self(n))
     }
 
@@ -26,7 +26,7 @@ impl Rules for Duel {
         &[]
     }
 
-    fn census_bound(_: &u64) -> Bound {
+    fn wins_bound(_: &u64) -> Bound {
         Bound::ONE_MOVE
     }
 
@@ -47,21 +47,21 @@ impl Rules for Duel {
 
 impl Position for Duel {
     #[inline]
-    fn value(&self, field: &Field) -> u64 {
-        value(&field.table, self.0)
+    fn value(&self, math: &Arithmetic) -> u64 {
+        value(&math.table, self.0)
     }
 
-    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
+    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
         let count = action.removal("in Digits Duel", self.0)?;
         match self.largest_removal() {
-            most if count <= most => Ok(self.value(field) ^ Self(self.0 - count).value(field)),
+            most if count <= most => Ok(self.value(math) ^ Self(self.0 - count).value(math)),
             1 => Err(Illegal::NoneShare(count)),
             most => Err(Illegal::TooFewShare(count, most)),
         }
     }
 
-    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
-        self.removal_to(self.value(field) ^ change)
+    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
+        self.removal_to(self.value(math) ^ change)
             .map(Action::Remove)
     }
 
@@ -69,13 +69,13 @@ impl Position for Duel {
         (self.0 > 0).then_some(Action::Remove(1))
     }
 
-    fn census_steps(&self) -> u64 {
+    fn wins_steps(&self) -> u64 {
         Bound::ONE_MOVE.steps
     }
 
-    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
+    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
         // That search finds a move to a higher value too.
-        (self.lowering_move(field, change)).map_or(Ok(()), |action| census.found(action))
+        (self.lowering_move(math, change)).map_or(Ok(()), |action| wins.found(action))
     }
 }
 
@@ -102,11 +102,11 @@ fn value(table: &Sections, n: u64) -> u64 {
     table.duel(n).unwrap_or_else(|| closed_form(n))
 }
 
-pub fn values<W: Word>(field: &Field, n: &[W], out: &mut [W]) {
+pub fn values<W: Word>(math: &Arithmetic, n: &[W], out: &mut [W]) {
     // With BMI2's shift, and unrolled, an entry takes a quarter less time.
-    field.kernel.vectorised(
+    math.kernel.vectorised(
         #[inline(always)]
-        || unrolled(field.table, n, out),
+        || unrolled(math.table, n, out),
     );
 }
 

@@ -1,8 +1,8 @@
 //! The list of games, and the enums that are made from it.
 
 use super::moves::{Action, Illegal};
-use super::{Bound, Census, Position, Refusal, Rules, Work};
-use crate::nimber::Field;
+use super::{Bound, Position, Refusal, Rules, Wins, Work};
+use crate::nimber::Arithmetic;
 
 /// Hands the list of games to another macro. Each has the name of its arm in the proto's `Game`.
 macro_rules! with_games {
@@ -68,12 +68,12 @@ macro_rules! enums {
             #[inline]
             pub(crate) fn validate<'a>(
                 &'a self,
-                field: &Field<'a>,
+                math: &Arithmetic<'a>,
                 work: Work,
             ) -> Result<AnyPosition<'a>, Refusal> {
                 match self {
                     $(Self::$name(it) => {
-                        <$rules>::validate(field, work, it).map(AnyPosition::$name)
+                        <$rules>::validate(math, work, it).map(AnyPosition::$name)
                     })*
                 }
             }
@@ -90,9 +90,9 @@ macro_rules! enums {
                 }
             }
 
-            pub(crate) fn census_bound(&self) -> Bound {
+            pub(crate) fn wins_bound(&self) -> Bound {
                 match self {
-                    $(Self::$name(it) => <$rules>::census_bound(it),)*
+                    $(Self::$name(it) => <$rules>::wins_bound(it),)*
                 }
             }
 
@@ -105,21 +105,21 @@ macro_rules! enums {
 
         impl Position for AnyPosition<'_> {
             #[inline]
-            fn value(&self, field: &Field) -> u64 {
+            fn value(&self, math: &Arithmetic) -> u64 {
                 match self {
-                    $(Self::$name(it) => it.value(field),)*
+                    $(Self::$name(it) => it.value(math),)*
                 }
             }
 
-            fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
+            fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
                 match self {
-                    $(Self::$name(it) => it.worth(field, action),)*
+                    $(Self::$name(it) => it.worth(math, action),)*
                 }
             }
 
-            fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
+            fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
                 match self {
-                    $(Self::$name(it) => it.lowering_move(field, change),)*
+                    $(Self::$name(it) => it.lowering_move(math, change),)*
                 }
             }
 
@@ -129,15 +129,15 @@ macro_rules! enums {
                 }
             }
 
-            fn census_steps(&self) -> u64 {
+            fn wins_steps(&self) -> u64 {
                 match self {
-                    $(Self::$name(it) => it.census_steps(),)*
+                    $(Self::$name(it) => it.wins_steps(),)*
                 }
             }
 
-            fn census(&self, field: &Field, change: u64, out: &mut Census) -> Result<(), Refusal> {
+            fn find_wins(&self, math: &Arithmetic, change: u64, out: &mut Wins) -> Result<(), Refusal> {
                 match self {
-                    $(Self::$name(it) => it.census(field, change, out),)*
+                    $(Self::$name(it) => it.find_wins(math, change, out),)*
                 }
             }
         }

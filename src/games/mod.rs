@@ -1,6 +1,5 @@
 //! The rules of each game: validation, values and moves.
 
-mod census;
 pub(crate) mod coins;
 pub(crate) mod digits_duel;
 pub(crate) mod heap;
@@ -9,11 +8,11 @@ mod moves;
 pub(crate) mod nim;
 pub(crate) mod rectoggle;
 mod refusal;
-mod rules;
 pub(crate) mod sequences;
 mod sum;
+mod traits;
+mod wins;
 
-pub(crate) use census::{Bound, Census, LISTING_STEPS, Work};
 pub use coins::{AxisTurn, Coins, Turn};
 pub use heap::Heap;
 pub use list::Game;
@@ -25,5 +24,6 @@ pub(crate) use moves::Illegal;
 pub use moves::{Action, Move};
 pub use rectoggle::{GridShape, Rectangle, Rectoggle};
 pub use refusal::{Reason, Refusal};
-pub(crate) use rules::{Position, Rules};
 pub(crate) use sum::{Sum, Term};
+pub(crate) use traits::{Position, Rules};
+pub(crate) use wins::{Bound, LISTING_STEPS, Wins, Work};

@@ -1,8 +1,8 @@
 //! A Nim heap: a move removes any number of tokens.
 
 use super::moves::{Action, Illegal};
-use super::{Bound, Census, Position, Refusal, Rules, Work};
-use crate::nimber::Field;
+use super::{Bound, Position, Refusal, Rules, Wins, Work};
+use crate::nimber::Arithmetic;
 
 pub struct Nim(pub u64);
 
@@ -13,7 +13,7 @@ impl Rules for Nim {
     const LABEL: &'static str = "nim_heap";
     const MOVE_NANOS: u64 = 50;
 
-    fn validate(_: &Field, _: Work, &tokens: &u64) -> Result<Self, Refusal> {
+    fn validate(_: &Arithmetic, _: Work, &tokens: &u64) -> Result<Self, Refusal> {
         Ok(Self(tokens))
     }
 
@@ -25,7 +25,7 @@ impl Rules for Nim {
         &[]
     }
 
-    fn census_bound(_: &u64) -> Bound {
+    fn wins_bound(_: &u64) -> Bound {
         Bound::ONE_MOVE
     }
 
@@ -35,17 +35,17 @@ impl Rules for Nim {
 }
 
 impl Position for Nim {
-    fn value(&self, _: &Field) -> u64 {
+    fn value(&self, _: &Arithmetic) -> u64 {
         self.0
     }
 
-    fn worth(&self, _: &Field, action: Action) -> Result<u64, Illegal> {
+    fn worth(&self, _: &Arithmetic, action: Action) -> Result<u64, Illegal> {
         let count = action.removal("on a Nim heap", self.0)?;
         let left = self.0.checked_sub(count);
         Ok(self.0 ^ left.ok_or(Illegal::HeapTooSmall(count, self.0))?)
     }
 
-    fn lowering_move(&self, _: &Field, change: u64) -> Option<Action> {
+    fn lowering_move(&self, _: &Arithmetic, change: u64) -> Option<Action> {
         self.0.checked_sub(self.0 ^ change).map(Action::Remove)
     }
 
@@ -53,12 +53,12 @@ impl Position for Nim {
         (self.0 > 0).then_some(Action::Remove(1))
     }
 
-    fn census_steps(&self) -> u64 {
+    fn wins_steps(&self) -> u64 {
         Bound::ONE_MOVE.steps
     }
 
-    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
+    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
         // No move raises a heap.
-        (self.lowering_move(field, change)).map_or(Ok(()), |action| census.found(action))
+        (self.lowering_move(math, change)).map_or(Ok(()), |action| wins.found(action))
     }
 }

@@ -11,8 +11,8 @@ use quick_cache::sync::Cache;
 use quick_cache::{OptionsBuilder, Weighter};
 
 use super::{Refusal, Work};
-use crate::nimber::Field;
-use crate::table::rules::{Generator, LARGEST_SIZE, Rule, Sequence};
+use crate::nimber::Arithmetic;
+use crate::rules::{Generator, LARGEST_SIZE, Rule, Sequence};
 
 const CACHE_BYTES: u64 = 64 << 20;
 /// The largest size that is computed on first use. Its values take at most 16 MiB.
@@ -66,8 +66,13 @@ impl Deref for Held<'_> {
 pub type Values<'a> = Sequence<Held<'a>>;
 
 /// Values that reach `size`, or else the furthest that any reach. The rule has no formula.
-pub fn find<'a>(field: &Field<'a>, work: Work, rule: &Rule, size: u64) -> Result<Values<'a>, u64> {
-    let tabled = [field.table, Field::embedded().table]
+pub fn find<'a>(
+    math: &Arithmetic<'a>,
+    work: Work,
+    rule: &Rule,
+    size: u64,
+) -> Result<Values<'a>, u64> {
+    let tabled = [math.table, Arithmetic::embedded().table]
         .into_iter()
         .filter_map(|table| table.sequence(rule));
     let budgets = [work.limit() >> 10, work.limit() >> 5, work.limit()].into_iter();
@@ -114,5 +119,5 @@ pub fn out_of_reach(rule: &Rule, size: u64) -> Refusal {
 /// Whether no size of this rule needs computing, whatever the table and the cache hold.
 pub fn is_always_at_hand(rule: &Rule) -> bool {
     rule.has_formula()
-        || (Field::embedded().table.sequence(rule)).is_some_and(|it| it.period.is_some())
+        || (Arithmetic::embedded().table.sequence(rule)).is_some_and(|it| it.period.is_some())
 }

@@ -1,8 +1,8 @@
 //! Several games side by side, of which a move changes one.
 
 use super::moves::{Action, Illegal, Move};
-use super::{Census, Position, Refusal};
-use crate::nimber::Field;
+use super::{Position, Refusal, Wins};
+use crate::nimber::Arithmetic;
 
 /// A position with its value.
 pub struct Term<P> {
@@ -12,8 +12,8 @@ pub struct Term<P> {
 
 impl<P: Position> Term<P> {
     #[inline]
-    pub fn new(field: &Field, position: P) -> Self {
-        let value = position.value(field);
+    pub fn new(math: &Arithmetic, position: P) -> Self {
+        let value = position.value(math);
         Self { position, value }
     }
 
@@ -47,11 +47,11 @@ impl<'a, P: Position> Sum<'a, P> {
     }
 
     /// A move to value 0, or else the move that changes least.
-    pub fn best_move(&self, field: &Field) -> Option<Move> {
+    pub fn best_move(&self, math: &Arithmetic) -> Option<Move> {
         (0..).zip(self.terms).find_map(|(index, term)| {
             let action = match self.value {
                 0 => term.position.least_move(),
-                sum if term.value ^ sum < term.value => term.position.lowering_move(field, sum),
+                sum if term.value ^ sum < term.value => term.position.lowering_move(math, sum),
                 _ => None,
             }?;
             Some(self.move_in(index, action))
@@ -64,19 +64,19 @@ impl<'a, P: Position> Sum<'a, P> {
     }
 
     /// Finds every move to value 0.
-    pub fn census(&self, field: &Field, census: &mut Census) -> Result<(), Refusal> {
+    pub fn find_wins(&self, math: &Arithmetic, wins: &mut Wins) -> Result<(), Refusal> {
         if self.value == 0 {
             return Ok(());
         }
-        let steps = self.terms.iter().map(|term| term.position.census_steps());
-        census.work.spend(steps.fold(0, u64::saturating_add))?;
+        let steps = self.terms.iter().map(|term| term.position.wins_steps());
+        wins.work.spend(steps.fold(0, u64::saturating_add))?;
         (0..).zip(self.terms).try_for_each(|(index, term)| {
-            census.game = index;
-            term.position.census(field, self.value, census)
+            wins.game = index;
+            term.position.find_wins(math, self.value, wins)
         })
     }
 
-    pub fn value_after(&self, field: &Field, chosen: Move) -> Result<u64, Illegal> {
+    pub fn value_after(&self, math: &Arithmetic, chosen: Move) -> Result<u64, Illegal> {
         let index = match chosen.game {
             None | Some(0) if self.lone => 0,
             Some(index) if self.lone => return Err(Illegal::NotASum(index)),
@@ -85,6 +85,6 @@ impl<'a, P: Position> Sum<'a, P> {
         };
         let term = self.terms.get(index as usize);
         let term = term.ok_or(Illegal::NoSuchGame(index, self.terms.len()))?;
-        Ok(self.value ^ term.position.worth(field, chosen.action)?)
+        Ok(self.value ^ term.position.worth(math, chosen.action)?)
     }
 }

@@ -1,6 +1,6 @@
 //! Quotients, one at a time or on the vector kernel.
 
-use super::{Field, Word};
+use super::{Arithmetic, Word};
 
 /// What a division counts towards the work limit.
 pub const DIVISION_STEPS: u64 = 32;
@@ -10,7 +10,7 @@ const BLOCK: usize = 256;
 /// Fewer than this do not fill the widest vector.
 const FEW: usize = 64;
 
-impl Field<'_> {
+impl Arithmetic<'_> {
     pub fn quotient(&self, a: u64, b: u64) -> Option<u64> {
         (b != 0).then(|| self.product(a, self.inverse(b, 64)))
     }

@@ -3,13 +3,13 @@
 //! The search ends because the field's laws hold, so it computes with the embedded table and
 //! never with a file, which could hold anything.
 
-use super::field::FIELD;
+use super::arithmetic::EMBEDDED;
 
 /// Finds `a` with top bit `i` and `b` with top bit `j` whose nim product is `target`.
 ///
 /// They exist when 2^i * 2^j has the top bit of `target` set. Otherwise this returns `None`.
 pub fn factor(i: u32, j: u32, target: u64) -> Option<(u64, u64)> {
-    if (FIELD.table.power_product(i, j) >> target.checked_ilog2()?) & 1 == 0 {
+    if (EMBEDDED.table.power_product(i, j) >> target.checked_ilog2()?) & 1 == 0 {
         return None;
     }
     if i < j {
@@ -22,18 +22,18 @@ pub fn factor(i: u32, j: u32, target: u64) -> Option<(u64, u64)> {
     let (high, low) = (target >> half, target & ((1 << half) - 1));
     if j < half {
         let (a1, b) = factor(i - half, j, high)?;
-        return Some(((a1 << half) | FIELD.quotient(low, b)?, b));
+        return Some(((a1 << half) | EMBEDDED.quotient(low, b)?, b));
     }
 
     // About half of the choices of high halves can be completed.
     let with_top_bit = |bit: u32| 1 << bit..2u64 << bit;
     with_top_bit(j - half).find_map(|b1| {
         with_top_bit(i - half).find_map(|a1| {
-            let p = FIELD.product(a1, b1);
+            let p = EMBEDDED.product(a1, b1);
             let q = high ^ p;
-            let c = FIELD.product(p, low ^ FIELD.product(p, 1 << (half - 1)));
+            let c = EMBEDDED.product(p, low ^ EMBEDDED.product(p, 1 << (half - 1)));
             let u = solve_quadratic(q, c, half)?;
-            let (a0, b0) = (FIELD.quotient(u ^ q, b1)?, FIELD.quotient(u, a1)?);
+            let (a0, b0) = (EMBEDDED.quotient(u ^ q, b1)?, EMBEDDED.quotient(u, a1)?);
             Some(((a1 << half) | a0, (b1 << half) | b0))
         })
     })
@@ -42,9 +42,9 @@ pub fn factor(i: u32, j: u32, target: u64) -> Option<(u64, u64)> {
 /// A `u` of `bits` bits with u * u ^ q * u = c, if there is one.
 fn solve_quadratic(q: u64, c: u64, bits: u32) -> Option<u64> {
     // With u = q * y this is y * y ^ y = c / q^2, whose left side never has the top bit.
-    match FIELD.quotient(c, FIELD.product(q, q)) {
-        None => Some(FIELD.sqrt(c)),
-        Some(c) if c >> (bits - 1) == 0 => Some(FIELD.product(q, FIELD.quadratic_root(c))),
+    match EMBEDDED.quotient(c, EMBEDDED.product(q, q)) {
+        None => Some(EMBEDDED.sqrt(c)),
+        Some(c) if c >> (bits - 1) == 0 => Some(EMBEDDED.product(q, EMBEDDED.quadratic_root(c))),
         Some(_) => None,
     }
 }

@@ -1,12 +1,12 @@
 //! Logarithms by Pohlig and Hellman's method, as `docs/mathematics.md` describes it.
 
-use super::Field;
+use super::Arithmetic;
 use crate::table::baby_steps::{BabySteps, PRIMES};
 
 /// The prime factors of 2^64 - 1: those of 2^16 - 1, and then those with baby steps.
 const FACTORS: [u64; 7] = [3, 5, 17, 257, PRIMES[0].0, PRIMES[1].0, PRIMES[2].0];
 
-impl Field<'_> {
+impl Arithmetic<'_> {
     /// The least x with `base`^x = `power`.
     pub fn log(&self, base: u64, power: u64) -> Option<u64> {
         if power == 1 {

@@ -1,5 +1,6 @@
 //! Field arithmetic over the table, and its kernels.
 
+mod arithmetic;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -8,7 +9,6 @@ mod avx512;
 mod clmul;
 mod division;
 mod factor;
-mod field;
 #[cfg(target_arch = "x86_64")]
 mod gfni;
 mod kernel;
@@ -25,11 +25,11 @@ mod value;
 mod vector;
 mod word;
 
+pub(crate) use arithmetic::Arithmetic;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
 pub(crate) use division::DIVISION_STEPS;
 pub(crate) use factor::factor;
-pub(crate) use field::Field;
 pub use kernel::Kernel;
 pub use value::Nimber;
 pub use word::Word;

@@ -2,7 +2,7 @@ use std::fmt;
 use std::iter::{Product, Sum};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use super::field::FIELD;
+use super::arithmetic::EMBEDDED;
 
 /// A 64-bit nimber: an element of the field in which addition is XOR and multiplication is the
 /// nim product.
@@ -39,13 +39,13 @@ impl Nimber {
 
     /// The quotient, or `None` if `divisor` is zero.
     pub fn checked_div(self, divisor: Self) -> Option<Self> {
-        FIELD.quotient(self.0, divisor.0).map(Self)
+        EMBEDDED.quotient(self.0, divisor.0).map(Self)
     }
 
     /// The product of `exponent` copies of this nimber. Zero to the power 0 is one.
     #[must_use]
     pub fn pow(self, exponent: u64) -> Self {
-        Self(FIELD.power(self.0, exponent))
+        Self(EMBEDDED.power(self.0, exponent))
     }
 
     /// The least exponent to which `base` gives this nimber, if there is one.
@@ -57,13 +57,13 @@ impl Nimber {
     /// assert_eq!(Nimber::new(4).log(Nimber::new(2)), None);
     /// ```
     pub fn log(self, base: Self) -> Option<u64> {
-        FIELD.log(base.0, self.0)
+        EMBEDDED.log(base.0, self.0)
     }
 
     /// The one nimber whose square is this one.
     #[must_use]
     pub fn sqrt(self) -> Self {
-        Self(FIELD.sqrt(self.0))
+        Self(EMBEDDED.sqrt(self.0))
     }
 }
 
@@ -89,11 +89,11 @@ macro_rules! operator {
 
 operator!(Add add, AddAssign add_assign, std::ops::BitXor::bitxor);
 operator!(Sub sub, SubAssign sub_assign, std::ops::BitXor::bitxor);
-operator!(Mul mul, MulAssign mul_assign, |a, b| FIELD.product(a, b));
+operator!(Mul mul, MulAssign mul_assign, |a, b| EMBEDDED.product(a, b));
 operator!(
     /// Panics on a zero divisor, as integers do. [`Nimber::checked_div`] does not.
     Div div, DivAssign div_assign,
-    |a, b| FIELD.quotient(a, b).expect("attempt to divide a nimber by zero")
+    |a, b| EMBEDDED.quotient(a, b).expect("attempt to divide a nimber by zero")
 );
 
 /// Every nimber is its own negative.

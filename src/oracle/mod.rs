@@ -3,20 +3,22 @@
 mod answer;
 pub(crate) mod columns;
 mod cost;
+mod outputs;
 pub(crate) mod query;
 mod rows;
-pub(crate) mod wants;
 
 pub use answer::{Answer, Evaluation, Verdict, Winner};
-pub use columns::{Bits, Columns, Labels, Numbers, Outputs, RectoggleColumns};
+pub use columns::{Bits, Columns, Labels, Numbers, RectoggleColumns};
 pub(crate) use cost::Cost;
+#[cfg(feature = "client")]
+pub(crate) use outputs::MAX_MOVE_BYTES;
+pub use outputs::Outputs;
 pub use query::Query;
-pub(crate) use wants::Wants;
 
 use self::columns::{ColumnKind, Products};
 use self::rows::Rows;
 use crate::games::{Refusal, Work, digits_duel};
-use crate::nimber::{Field, Kernel, Word};
+use crate::nimber::{Arithmetic, Kernel, Word};
 use crate::table::Table;
 
 /// Answers queries in this process. It is cheap to clone and can be shared between threads.
@@ -28,7 +30,7 @@ pub struct Oracle {
     table: Table,
     kernel: Kernel,
     work_limit: u64,
-    wants: Wants,
+    outputs: Outputs,
 }
 
 /// An oracle on the embedded table.
@@ -48,7 +50,7 @@ impl Oracle {
             table,
             kernel: Kernel::default(),
             work_limit: Self::DEFAULT_WORK_LIMIT,
-            wants: Wants::default(),
+            outputs: Outputs::default(),
         }
     }
 
@@ -68,7 +70,7 @@ impl Oracle {
     /// ```
     #[must_use]
     pub fn with_moves(mut self, with_moves: bool) -> Self {
-        self.wants.best_move = with_moves;
+        self.outputs.best_moves = with_moves;
         self
     }
 
@@ -84,7 +86,7 @@ impl Oracle {
     /// ```
     #[must_use]
     pub fn with_winning_moves(mut self, most: Option<u32>) -> Self {
-        self.wants.winning_moves = most;
+        self.outputs.winning_moves = most;
         self
     }
 
@@ -117,7 +119,7 @@ impl Oracle {
     /// Answers one query, in time close to linear in its LEDs, rectangles and games, or else
     /// within the work limit.
     pub fn evaluate(&self, query: &Query) -> Answer {
-        self.rows(self.wants).answer(query)
+        self.rows(self.outputs).answer(query)
     }
 
     /// Answers each query, in order. A bad one is refused in its own place.
@@ -130,7 +132,7 @@ impl Oracle {
     /// assert_eq!(answers[1].value(), Ok(2));
     /// ```
     pub fn evaluate_batch(&self, queries: &[Query]) -> Vec<Answer> {
-        let rows = self.rows(self.wants);
+        let rows = self.rows(self.outputs);
         queries.iter().map(|query| rows.answer(query)).collect()
     }
 
@@ -142,7 +144,7 @@ impl Oracle {
     /// ```
     pub fn digits_duel_column<W: Word>(&self, n: &[W]) -> Vec<W> {
         let mut out = vec![W::new(0); n.len()];
-        digits_duel::values(&self.field(), n, &mut out);
+        digits_duel::values(&self.math(), n, &mut out);
         out
     }
 
@@ -177,7 +179,7 @@ impl Oracle {
     fn column<W: Word>(&self, columns: impl ColumnKind<W>) -> Result<Vec<W>, Refusal> {
         let mut out = vec![W::new(0); columns.len()];
         columns
-            .values(&self.field(), Work::new(self.work_limit), &mut out)
+            .values(&self.math(), Work::new(self.work_limit), &mut out)
             .map(|()| out)
     }
 
@@ -230,20 +232,20 @@ impl Oracle {
         outputs: Outputs,
         labels: &mut Labels,
     ) -> Result<(), Refusal> {
-        columns.label(&self.field(), Work::new(self.work_limit), outputs, labels)
+        columns.label(&self.math(), Work::new(self.work_limit), outputs, labels)
     }
 
     /// For answering many rows: it finds the table's sections once.
-    pub(crate) fn rows(&self, wants: Wants) -> Rows<'_> {
+    pub(crate) fn rows(&self, outputs: Outputs) -> Rows<'_> {
         Rows {
-            field: self.field(),
+            math: self.math(),
             work: Work::new(self.work_limit),
-            wants,
+            outputs,
         }
     }
 
-    fn field(&self) -> Field<'_> {
-        Field {
+    fn math(&self) -> Arithmetic<'_> {
+        Arithmetic {
             table: self.table.sections(),
             kernel: self.kernel,
         }

@@ -102,8 +102,8 @@ impl Query {
         }
     }
 
-    pub(crate) fn census_bound(&self) -> Bound {
-        (self.games().iter().map(Game::census_bound)).fold(Bound::default(), Bound::plus)
+    pub(crate) fn wins_bound(&self) -> Bound {
+        (self.games().iter().map(Game::wins_bound)).fold(Bound::default(), Bound::plus)
     }
 
     /// The games of a sum, the parts of each game, and the axes of a turn to check.

@@ -1,15 +1,15 @@
 //! Answers one query of any kind.
 
 use super::query::{Operation, Subject};
-use super::{Answer, Evaluation, Query, Verdict, Wants};
+use super::{Answer, Evaluation, Outputs, Query, Verdict};
 use crate::games::digits_duel::Duel;
-use crate::games::{Census, Game, Position, Refusal, Sum, Term, Work};
-use crate::nimber::Field;
+use crate::games::{Game, Position, Refusal, Sum, Term, Wins, Work};
+use crate::nimber::Arithmetic;
 
 pub struct Rows<'a> {
-    pub(super) field: Field<'a>,
+    pub(super) math: Arithmetic<'a>,
     pub(super) work: Work,
-    pub(super) wants: Wants,
+    pub(super) outputs: Outputs,
 }
 
 impl Rows<'_> {
@@ -20,22 +20,22 @@ impl Rows<'_> {
     /// The value of a duel, for which building a query and an answer would be most of the work.
     #[inline]
     pub fn duel_value(&self, n: u64) -> u64 {
-        Duel(n).value(&self.field)
+        Duel(n).value(&self.math)
     }
 
     fn evaluate(&self, sum: Sum<impl Position>, query: &Query) -> Result<Answer, Refusal> {
-        let field = &self.field;
+        let math = &self.math;
         let (mut winning_move_count, mut winning_moves) = (None, Vec::new());
-        if let Some(most) = self.wants.winning_moves {
+        if let Some(most) = self.outputs.winning_moves {
             let mut list = |game, action| winning_moves.push(sum.move_in(game, action));
-            let mut census = Census::new(self.work, most, &mut list);
-            sum.census(field, &mut census)?;
-            winning_move_count = Some(census.count);
+            let mut wins = Wins::new(self.work, most, &mut list);
+            sum.find_wins(math, &mut wins)?;
+            winning_move_count = Some(wins.count);
         }
         Ok(Answer::Evaluation(Evaluation {
             grundy: sum.value,
-            best_move: (self.wants.best_move.then(|| sum.best_move(field))).flatten(),
-            check: (query.check).map(|chosen| match sum.value_after(field, chosen) {
+            best_move: (self.outputs.best_moves.then(|| sum.best_move(math))).flatten(),
+            check: (query.check).map(|chosen| match sum.value_after(math, chosen) {
                 Ok(0) => Verdict::Winning,
                 Ok(value) => Verdict::Losing(value),
                 Err(rule) => Verdict::Illegal(rule.to_string()),
@@ -46,10 +46,9 @@ impl Rows<'_> {
     }
 
     fn try_answer(&self, query: &Query) -> Result<Answer, Refusal> {
-        let field = &self.field;
-        let term = |game| {
-            Game::validate(game, field, self.work).map(|position| Term::new(field, position))
-        };
+        let math = &self.math;
+        let term =
+            |game| Game::validate(game, math, self.work).map(|position| Term::new(math, position));
         match query.subject {
             Subject::Game(ref game) => self.evaluate(Sum::lone(&term(game)?), query),
             Subject::Sum(ref games) => {
@@ -63,21 +62,21 @@ impl Rows<'_> {
                 "check_move is set, but a nimber operation has no moves",
             )),
             Subject::Nimber(operation, a, b) => {
-                compute(field, operation, a, b).map(|result| Answer::Nimber(result.into()))
+                compute(math, operation, a, b).map(|result| Answer::Nimber(result.into()))
             }
         }
     }
 }
 
-fn compute(field: &Field, operation: Operation, a: u64, b: u64) -> Result<u64, Refusal> {
+fn compute(math: &Arithmetic, operation: Operation, a: u64, b: u64) -> Result<u64, Refusal> {
     match operation {
-        Operation::Multiply => Ok(field.product(a, b)),
-        Operation::Divide => (field.quotient(a, b))
+        Operation::Multiply => Ok(math.product(a, b)),
+        Operation::Divide => (math.quotient(a, b))
             .ok_or_else(|| Refusal::invalid("b is 0, and division by zero has no result")),
-        Operation::Power => Ok(field.power(a, b)),
+        Operation::Power => Ok(math.power(a, b)),
         Operation::Log => {
-            (field.log(a, b)).ok_or_else(|| Refusal::invalid(format!("{b} is no power of {a}")))
+            (math.log(a, b)).ok_or_else(|| Refusal::invalid(format!("{b} is no power of {a}")))
         }
-        Operation::Sqrt => Ok(field.sqrt(a)),
+        Operation::Sqrt => Ok(math.sqrt(a)),
     }
 }

@@ -6,7 +6,6 @@ mod error;
 pub(crate) mod format;
 mod generate;
 mod mapping;
-pub(crate) mod rules;
 mod sections;
 mod store;
 #[cfg(all(unix, feature = "cli"))]
@@ -18,12 +17,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use crate::rules::catalog::Index;
+use crate::rules::{Rule, Sequence};
 use error::Cause;
 pub use error::TableError;
 use format::{Damage, Layout, Section};
 use mapping::Mapping;
-use rules::catalog::Index;
-use rules::{Rule, Sequence};
 pub(crate) use sections::Sections;
 
 static EMBEDDED: LazyLock<Table> = LazyLock::new(|| {

@@ -4,8 +4,8 @@
 //! make an answer wrong but cannot send a read out of bounds.
 
 use super::format::{Layout, Section};
-use super::rules::catalog::Index;
-use super::rules::{Rule, Sequence};
+use crate::rules::catalog::Index;
+use crate::rules::{Rule, Sequence};
 
 #[derive(Clone, Copy)]
 pub struct Sections<'a> {

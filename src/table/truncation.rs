@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::{mem, ptr};
 
 /// A server maps one table, and those that batches still hold after reloads.
-static SLOTS: [Slot; 64] = [const {
-    Slot {
+static GUARDED: [Guarded; 64] = [const {
+    Guarded {
         start: AtomicUsize::new(0),
         len: AtomicUsize::new(0),
         has_faulted: AtomicBool::new(false),
@@ -20,39 +20,40 @@ static SLOTS: [Slot; 64] = [const {
 }; 64];
 static EARLIER_HANDLER: OnceLock<libc::sigaction> = OnceLock::new();
 
-struct Slot {
+struct Guarded {
     start: AtomicUsize,
     len: AtomicUsize,
     has_faulted: AtomicBool,
 }
 
 /// Tells the handler of a mapping, which must outlive it.
-pub struct Guard(Option<&'static Slot>);
+pub struct Guard(Option<&'static Guarded>);
 
 impl Guard {
     pub fn new(mapping: &[u8]) -> Self {
         let start = mapping.as_ptr().expose_provenance();
-        let claim = |slot: &&Slot| {
-            slot.start
+        let claim = |range: &&Guarded| {
+            range
+                .start
                 .compare_exchange(0, start, SeqCst, SeqCst)
                 .is_ok()
         };
-        Self(SLOTS.iter().find(claim).inspect(|slot| {
-            slot.has_faulted.store(false, SeqCst);
-            slot.len.store(mapping.len(), SeqCst);
+        Self(GUARDED.iter().find(claim).inspect(|range| {
+            range.has_faulted.store(false, SeqCst);
+            range.len.store(mapping.len(), SeqCst);
         }))
     }
 
     pub fn has_faulted(&self) -> bool {
-        self.0.is_some_and(|slot| slot.has_faulted.load(SeqCst))
+        self.0.is_some_and(|range| range.has_faulted.load(SeqCst))
     }
 }
 
 impl Drop for Guard {
     fn drop(&mut self) {
-        if let Some(slot) = self.0 {
-            slot.len.store(0, SeqCst);
-            slot.start.store(0, SeqCst);
+        if let Some(range) = self.0 {
+            range.len.store(0, SeqCst);
+            range.start.store(0, SeqCst);
         }
     }
 }
@@ -72,10 +73,10 @@ pub fn survive() {
 extern "C" fn handle(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
     // SAFETY: the kernel passes a valid `info`, which for SIGBUS has an address.
     let address = unsafe { (*info).si_addr() }.addr();
-    for slot in &SLOTS {
-        let (start, len) = (slot.start.load(SeqCst), slot.len.load(SeqCst));
-        if (start..start + len).contains(&address) && slot.start.load(SeqCst) == start {
-            slot.has_faulted.store(true, SeqCst);
+    for range in &GUARDED {
+        let (start, len) = (range.start.load(SeqCst), range.len.load(SeqCst));
+        if (start..start + len).contains(&address) && range.start.load(SeqCst) == start {
+            range.has_faulted.store(true, SeqCst);
             let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANON;
             let start = ptr::with_exposed_provenance_mut(start);
             // SAFETY: the range is one table's mapping, which this thread is borrowing.

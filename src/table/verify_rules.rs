@@ -1,6 +1,6 @@
 //! Checks a rule's values by the plain definition: each is the mex of its options.
 
-use super::rules::{Period, Rule, Sequence};
+use crate::rules::{Period, Rule, Sequence};
 
 /// About how many options are visited for one rule.
 const OPTIONS: u64 = 2_000_000_000;
@@ -71,6 +71,6 @@ fn for_each_option(rule: &Rule, values: &Sequence<&[u8]>, size: u64, mut visit: 
                 visit(left);
             }
         }
-        Rule::Nim | Rule::DigitsDuel | Rule::Ruler(_) | Rule::Few(_) => {}
+        Rule::Nim | Rule::DigitsDuel | Rule::Ruler(_) | Rule::Named(_) => {}
     }
 }

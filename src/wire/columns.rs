@@ -5,7 +5,7 @@ use prost::bytes::Bytes;
 
 use super::proto::{self as pb, evaluate_columns_request::Kind};
 use super::{Malformed, fields, no_kind};
-use crate::oracle::columns::{CoinColumns, Duels, Grids, Heaps, Products, Queries, Slice};
+use crate::oracle::columns::{AnyColumns, CoinColumns, Duels, Grids, Heaps, Products, Slice};
 use crate::{Columns, GridShape, RectoggleColumns, Refusal, Word};
 
 impl<'a, W: Word> Columns<'a, W> {
@@ -26,11 +26,11 @@ impl<'a, W: Word> Columns<'a, W> {
             ))),
         };
         let columns = Self::new(match &request.kind {
-            Some(Kind::DigitsDuel(duels)) => Queries::Duels(Duels(each("n", &duels.n)?)),
+            Some(Kind::DigitsDuel(duels)) => AnyColumns::Duels(Duels(each("n", &duels.n)?)),
             Some(Kind::NimProduct(pairs)) => {
-                Queries::Products(Products::new(each("a", &pairs.a)?, each("b", &pairs.b)?)?)
+                AnyColumns::Products(Products::new(each("a", &pairs.a)?, each("b", &pairs.b)?)?)
             }
-            Some(Kind::Rectoggle(boards)) => Queries::Boards(RectoggleColumns::new(
+            Some(Kind::Rectoggle(boards)) => AnyColumns::Boards(RectoggleColumns::new(
                 each("led_counts", &boards.led_counts)?,
                 whole("led_rows", &boards.led_rows)?,
                 whole("led_cols", &boards.led_cols)?,
@@ -38,14 +38,14 @@ impl<'a, W: Word> Columns<'a, W> {
                 each("max_cols", &boards.max_cols)?,
             )?),
             Some(Kind::Heap(heaps)) => {
-                Queries::Heaps(Heaps::new(&heaps.rule, each("sizes", &heaps.sizes)?)?)
+                AnyColumns::Heaps(Heaps::new(&heaps.rule, each("sizes", &heaps.sizes)?)?)
             }
-            Some(Kind::Coins(coins)) => Queries::Coins(CoinColumns::new(
+            Some(Kind::Coins(coins)) => AnyColumns::Coins(CoinColumns::new(
                 &coins.axes,
                 each("head_counts", &coins.head_counts)?,
                 whole("heads", &coins.heads)?,
             )?),
-            Some(Kind::Grid(grid)) => Queries::Grids(grids(grid, count)?),
+            Some(Kind::Grid(grid)) => AnyColumns::Grids(grids(grid, count)?),
             None => {
                 return Err(no_kind(
                     "batch",
@@ -68,28 +68,28 @@ impl<'a, W: Word> Columns<'a, W> {
     pub(crate) fn to_message(self, own: impl Fn(&[u8]) -> Bytes) -> pb::EvaluateColumnsRequest {
         let column = |words: &[W]| own(&W::little_endian(words));
         let kind = match self.queries {
-            Queries::Duels(Duels(n)) => Kind::DigitsDuel(pb::DigitsDuelColumns { n: column(n) }),
-            Queries::Products(Products { a, b }) => Kind::NimProduct(pb::NimProductColumns {
+            AnyColumns::Duels(Duels(n)) => Kind::DigitsDuel(pb::DigitsDuelColumns { n: column(n) }),
+            AnyColumns::Products(Products { a, b }) => Kind::NimProduct(pb::NimProductColumns {
                 a: column(a),
                 b: column(b),
             }),
-            Queries::Boards(boards) => Kind::Rectoggle(pb::RectoggleColumns {
+            AnyColumns::Boards(boards) => Kind::Rectoggle(pb::RectoggleColumns {
                 led_counts: column(boards.led_counts),
                 led_rows: column(boards.led_rows),
                 led_cols: column(boards.led_cols),
                 max_rows: column(boards.max_rows),
                 max_cols: column(boards.max_cols),
             }),
-            Queries::Heaps(Heaps { rule, sizes }) => Kind::Heap(pb::HeapColumns {
+            AnyColumns::Heaps(Heaps { rule, sizes }) => Kind::Heap(pb::HeapColumns {
                 rule: rule.to_owned(),
                 sizes: column(sizes),
             }),
-            Queries::Coins(coins) => Kind::Coins(pb::CoinsColumns {
+            AnyColumns::Coins(coins) => Kind::Coins(pb::CoinsColumns {
                 axes: coins.axes.to_vec(),
                 head_counts: column(coins.head_counts),
                 heads: column(coins.heads),
             }),
-            Queries::Grids(Grids { shape, bits, .. }) => {
+            AnyColumns::Grids(Grids { shape, bits, .. }) => {
                 let ((rows, cols), (max_rows, max_cols)) = (shape.sides(), shape.limits());
                 Kind::Grid(pb::GridColumns {
                     rows,

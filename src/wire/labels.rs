@@ -1,7 +1,7 @@
 //! Outputs and labels to and from messages.
 
 use super::proto::{self as pb, evaluate_columns_response::Kind};
-use crate::oracle::Wants;
+
 use crate::oracle::columns::Slice;
 use crate::{Columns, Labels, Numbers, Outputs, Word};
 
@@ -12,10 +12,8 @@ impl Outputs {
         Some(Self {
             values: outputs.values,
             winners: outputs.winners,
-            moves: Wants {
-                best_move: outputs.best_moves,
-                winning_moves: outputs.max_winning_moves,
-            },
+            best_moves: outputs.best_moves,
+            winning_moves: outputs.max_winning_moves,
         })
     }
 
@@ -23,8 +21,8 @@ impl Outputs {
         pb::Outputs {
             values: self.values,
             winners: self.winners,
-            best_moves: self.moves.best_move,
-            max_winning_moves: self.moves.winning_moves,
+            best_moves: self.best_moves,
+            max_winning_moves: self.winning_moves,
         }
     }
 }
@@ -37,9 +35,9 @@ impl Labels {
         [
             (outputs.values, self.values.width()),
             (outputs.winners, 0),
-            (outputs.moves.best_move, self.best_moves.width()),
+            (outputs.best_moves, self.best_moves.width()),
             (
-                outputs.moves.winning_moves.is_some(),
+                outputs.winning_moves.is_some(),
                 self.winning_move_counts.width(),
             ),
             (outputs.lists_moves(), self.winning_moves.width()),
@@ -79,12 +77,12 @@ impl Labels {
             Kind::Refusal(_) => return None,
         };
         let each = |is_sent: bool| usize::from(is_sent) * games;
-        let (most, before) = (outputs.moves.winning_moves, self.winning_move_counts.len());
+        let (most, before) = (outputs.winning_moves, self.winning_move_counts.len());
         append(&mut self.values, found.values, each(outputs.values))?;
         append(
             &mut self.best_moves,
             found.best_moves,
-            each(outputs.moves.best_move) * move_len,
+            each(outputs.best_moves) * move_len,
         )?;
         append(
             &mut self.winning_move_counts,

@@ -6,8 +6,8 @@ use super::fields::{self, Decoder, Malformed};
 use super::games::rectoggle;
 use super::proto as pb;
 use crate::games::{Bound, GameKind};
-use crate::oracle::wants::MAX_MOVE_BYTES;
-use crate::oracle::{Cost, Wants};
+use crate::oracle::MAX_MOVE_BYTES;
+use crate::oracle::{Cost, Outputs};
 use crate::{Answer, Move};
 
 const QUERIES: u32 = 2;
@@ -37,15 +37,16 @@ pub fn options(request: &[u8]) -> Result<pb::EvaluateRequest, Malformed> {
     Ok(options)
 }
 
-impl Wants {
-    pub(crate) fn of(request: &pb::EvaluateRequest) -> Self {
+impl Outputs {
+    pub(crate) fn of_rows(request: &pb::EvaluateRequest) -> Self {
         Self {
-            best_move: request.with_moves,
+            best_moves: request.with_moves,
             winning_moves: request.max_winning_moves,
+            ..Self::new()
         }
     }
 
-    /// What the census adds to a row of `len` bytes, as both ends reckon it. A long row is taken
+    /// What finding winning moves adds to a row of `len` bytes, as both ends reckon it. A long row is taken
     /// to have any number of moves, so that a server need not build it to plan its memory.
     pub(crate) fn row_cost(self, len: usize, bound: impl FnOnce() -> Bound) -> Cost {
         let (steps, moves) = (u64::MAX, u64::MAX);
@@ -56,7 +57,7 @@ impl Wants {
                 bound()
             }
         };
-        self.census_cost(bound, MAX_MOVE_BYTES)
+        self.wins_cost(bound, MAX_MOVE_BYTES)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Queries and answers as plain Python values, shaped as the proto's messages are.
+//! Arrays and answers as plain Python values, shaped as the proto's messages are.
 
 mod answer;
 mod query;

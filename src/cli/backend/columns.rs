@@ -1,6 +1,5 @@
 //! Sends the commands' games to a server as columns.
 
-use crate::oracle::Wants;
 use crate::oracle::columns::Slice;
 use crate::{
     Answer, Bits, Client, ClientError, ClientErrorKind, Columns, Evaluation, Game, Move, Outputs,
@@ -31,7 +30,7 @@ fn narrow(numbers: &[u64]) -> Option<Vec<u32>> {
 pub async fn evaluate(
     client: &Client,
     games: &[Game],
-    wants: Wants,
+    outputs: Outputs,
 ) -> Result<Option<Vec<Answer>>, ClientError> {
     let mut lists: [Vec<u64>; 6] = Default::default();
     let [n, led_counts, led_rows, led_cols, max_rows, max_cols] = &mut lists;
@@ -55,9 +54,9 @@ pub async fn evaluate(
     let narrowed: Option<Vec<_>> = lists.iter().map(|list| narrow(list)).collect();
     let answers = match narrowed {
         Some(lists) => {
-            evaluate_lists(client, std::array::from_fn(|at| &lists[at][..]), wants).await
+            evaluate_lists(client, std::array::from_fn(|at| &lists[at][..]), outputs).await
         }
-        None => evaluate_lists(client, lists.each_ref().map(Vec::as_slice), wants).await,
+        None => evaluate_lists(client, lists.each_ref().map(Vec::as_slice), outputs).await,
     };
     match answers.as_ref().map_err(ClientError::kind) {
         Err(ClientErrorKind::Refused | ClientErrorKind::Unsupported) => Ok(None),
@@ -68,17 +67,14 @@ pub async fn evaluate(
 async fn evaluate_lists<W: Word>(
     client: &Client,
     [n, led_counts, led_rows, led_cols, max_rows, max_cols]: [&[W]; 6],
-    moves: Wants,
+    moves: Outputs,
 ) -> Result<Vec<Answer>, ClientError> {
     let columns = match n {
         [] => RectoggleColumns::new(led_counts, led_rows, led_cols, max_rows, max_cols)?.into(),
         n => Columns::digits_duels(n),
     };
-    let outputs = Outputs {
-        moves,
-        ..Outputs::new().with_values()
-    };
-    let labels = client.label(columns, outputs).await?;
+
+    let labels = client.label(columns, moves.with_values()).await?;
 
     let form = columns.form().moves;
     let read = |moves: Slice, index| form?.read_legal(moves, index).map(Move::new);

@@ -12,7 +12,7 @@ use tokio::runtime::Runtime;
 pub use self::remote::Remote;
 use super::Failure;
 use super::local::Local;
-use crate::oracle::Wants;
+
 use crate::{Answer, Bits, Client, ClientError, Columns, Evaluation, Game, Oracle, Outputs, Query};
 
 #[derive(Args)]
@@ -47,36 +47,36 @@ impl Backend {
     pub fn answers(
         &self,
         queries: impl Iterator<Item = Query> + Send + 'static,
-        wants: Wants,
+        outputs: Outputs,
     ) -> Pending<Vec<Answer>> {
         self.start(
             queries,
             move |oracle, queries| {
-                let rows = oracle.rows(wants);
+                let rows = oracle.rows(outputs);
                 Ok(queries.map(|query| rows.answer(&query)).collect())
             },
-            move |client, queries| as_rows(client, queries, wants),
+            move |client, queries| as_rows(client, queries, outputs),
         )
     }
 
     /// The same answers, for games of one kind. A server gets columns if it takes them.
-    pub fn games(&self, games: Vec<Game>, wants: Wants) -> Pending<Vec<Answer>> {
+    pub fn games(&self, games: Vec<Game>, outputs: Outputs) -> Pending<Vec<Answer>> {
         let queries = |games: Vec<Game>| games.into_iter().map(Query::from);
         let Self::Remote(client, runtime) = self else {
-            return self.answers(queries(games), wants);
+            return self.answers(queries(games), outputs);
         };
         let client = client.clone();
         spawn(runtime, async move {
-            match columns::evaluate(&client, &games, wants).await? {
+            match columns::evaluate(&client, &games, outputs).await? {
                 Some(answers) => Ok(answers),
-                None => as_rows(client, queries(games), wants).await,
+                None => as_rows(client, queries(games), outputs).await,
             }
         })
     }
 
     /// The evaluation of a valid position, with its best move.
     pub fn evaluate(&self, query: Query) -> Result<Evaluation, Failure> {
-        let answers = self.answers([query].into_iter(), Wants::BEST_MOVE)()?;
+        let answers = self.answers([query].into_iter(), Outputs::new().with_best_moves())()?;
         evaluation(&answers[0]).cloned()
     }
 
@@ -138,10 +138,12 @@ fn spawn<T: Send + 'static>(
 async fn as_rows(
     client: Client,
     queries: impl Iterator<Item = Query> + Send + 'static,
-    wants: Wants,
+    outputs: Outputs,
 ) -> Result<Vec<Answer>, ClientError> {
-    let client = (client.with_moves(wants.best_move)).with_winning_moves(wants.winning_moves);
-    client.exchange(stream::iter(queries)).try_concat().await
+    client
+        .exchange(stream::iter(queries), outputs)
+        .try_concat()
+        .await
 }
 
 /// For the answer to a position that is known to be valid.

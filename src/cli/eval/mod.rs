@@ -9,9 +9,9 @@ use self::output::write_answer;
 use self::verify::Audit;
 use super::backend::{Backend, BackendArgs, Pending};
 use super::input::Text;
-use super::input::json::{Asked, Queries};
+use super::input::json::{Asked, QueryReader};
 use super::{Failure, pipeline};
-use crate::oracle::Wants;
+use crate::Outputs;
 use crate::{Answer, Query, Refusal};
 
 #[derive(Args)]
@@ -49,10 +49,11 @@ pub struct MoveFlags {
 }
 
 impl MoveFlags {
-    pub fn wants(self) -> Wants {
-        Wants {
-            best_move: self.moves,
+    pub fn outputs(self) -> Outputs {
+        Outputs {
+            best_moves: self.moves,
             winning_moves: self.max_winning_moves,
+            ..Outputs::new()
         }
     }
 }
@@ -64,7 +65,7 @@ impl Eval {
         let mut audit = Audit::new(&text.name);
         let (mut total, mut refused, mut first) = (0, 0, None);
         pipeline::run(
-            Queries::new(text, self.moves.wants(), super::warn),
+            QueryReader::new(text, self.moves.outputs(), super::warn),
             move |batch| {
                 (
                     self.verify.then(|| verify::start(&backend, &batch)),
@@ -103,9 +104,9 @@ impl Eval {
 /// Starts each run of queries that agree on which moves they want.
 fn start(backend: &Backend, batch: Vec<Asked>) -> Vec<Pending<Vec<Answer>>> {
     let (mut runs, mut batch) = (Vec::new(), batch.into_iter().peekable());
-    while let Some(wants) = batch.peek().map(|asked| asked.wants) {
-        let run = std::iter::from_fn(|| batch.next_if(|asked| asked.wants == wants));
-        runs.push(answers(backend, run.map(|asked| asked.query), wants));
+    while let Some(outputs) = batch.peek().map(|asked| asked.outputs) {
+        let run = std::iter::from_fn(|| batch.next_if(|asked| asked.outputs == outputs));
+        runs.push(answers(backend, run.map(|asked| asked.query), outputs));
     }
     runs
 }
@@ -114,7 +115,7 @@ fn start(backend: &Backend, batch: Vec<Asked>) -> Vec<Pending<Vec<Answer>>> {
 fn answers(
     backend: &Backend,
     asked: impl Iterator<Item = Result<Box<Query>, Refusal>>,
-    wants: Wants,
+    outputs: Outputs,
 ) -> Pending<Vec<Answer>> {
     let (mut queries, mut refused) = (Vec::new(), Vec::new());
     for (place, query) in asked.enumerate() {
@@ -123,7 +124,7 @@ fn answers(
             Err(refusal) => refused.push((place, refusal)),
         }
     }
-    let pending = backend.answers(queries.into_iter().map(|query| *query), wants);
+    let pending = backend.answers(queries.into_iter().map(|query| *query), outputs);
     if refused.is_empty() {
         return pending;
     }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use super::answers;
+use crate::Outputs;
 use crate::cli::backend::{Backend, Pending};
 use crate::cli::input::json::Asked;
 use crate::cli::{Failure, warn};
-use crate::oracle::Wants;
 use crate::wire::proto::{self as pb, answer::Kind};
 use crate::{Answer, Move, Query, Refusal, Verdict};
 
@@ -20,10 +20,7 @@ pub fn start(backend: &Backend, batch: &[Asked]) -> Pending<Verdicts> {
             .iter()
             .filter_map(|asked| Some((&asked.query, asked.label.as_deref()?)))
     };
-    let counting = Wants {
-        best_move: false,
-        winning_moves: Some(0),
-    };
+    let counting = Outputs::new().with_winning_moves(0);
     let counted = labelled().filter(|(_, (_, label))| has_count(label));
     let checked = labelled().flat_map(|(query, (_, label))| {
         moves(label).map(move |chosen| checking(*query.clone()?, chosen))
@@ -32,10 +29,10 @@ pub fn start(backend: &Backend, batch: &[Asked]) -> Pending<Verdicts> {
         answers(
             backend,
             labelled().map(|(query, _)| query.clone()),
-            Wants::default(),
+            Outputs::default(),
         ),
         answers(backend, counted.map(|(query, _)| query.clone()), counting),
-        answers(backend, checked, Wants::default()),
+        answers(backend, checked, Outputs::default()),
     ];
     let labels: Vec<_> = labelled().map(|(_, label)| label.clone()).collect();
     Box::new(move || {

@@ -7,7 +7,7 @@ use std::io::{self, Cursor, Read};
 use fastrand::Rng;
 
 use super::counted::Counted;
-use super::json::Queries;
+use super::json::QueryReader;
 use super::rectoggle::Cases;
 use super::{Failure, Text};
 use crate::cli::pipeline::Records;
@@ -139,7 +139,7 @@ fn json_is_read_as_serde_reads_it() {
     ];
     fuzz(
         &samples,
-        |text| Ok(Queries::new(text, Default::default(), drop)),
+        |text| Ok(QueryReader::new(text, Default::default(), drop)),
         |bytes, found| {
             let one = || serde_json::from_slice::<pb::Query>(bytes).map(|query| vec![query]);
             let request =

@@ -1,5 +1,5 @@
 use crate::cli::draw::{self, Screen};
-use crate::table::rules::Rule;
+use crate::rules::Rule;
 use crate::{AxisTurn, Coins, Move, Rectoggle, Turn};
 
 /// A line or a board of coins. A line is row 0.
@@ -33,7 +33,7 @@ impl Tray {
                 .map(|coin| coin.parse().ok())
                 .collect::<Option<_>>()?;
             match (rule.parse().ok()?, &coins[..]) {
-                (Rule::Few(_), coins) => (!word.contains('-')).then(|| AxisTurn::coins(coins)),
+                (Rule::Named(_), coins) => (!word.contains('-')).then(|| AxisTurn::coins(coins)),
                 (_, &[first @ last] | &[first, last]) => {
                     (!word.contains(',')).then(|| AxisTurn::run(first, last))
                 }

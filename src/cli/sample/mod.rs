@@ -9,7 +9,7 @@ use super::judge::Case;
 use super::pipeline::{self, Records};
 use super::progress::Progress;
 use super::{Failure, print};
-use crate::oracle::Wants;
+use crate::Outputs;
 use crate::wire::proto as pb;
 use crate::{Answer, Refusal, Sampler};
 
@@ -106,7 +106,8 @@ impl<S: Sizes> Request<S> {
                 Ok(())
             });
         }
-        let start = move |cases: Vec<Case>| (answers(&backend, &cases, self.moves.wants()), cases);
+        let start =
+            move |cases: Vec<Case>| (answers(&backend, &cases, self.moves.outputs()), cases);
         pipeline::run(positions, start, |(pending, cases), out| {
             advance(cases.len());
             cases
@@ -127,10 +128,10 @@ struct Labelled {
 }
 
 /// The cases are of one problem.
-fn answers(backend: &Backend, cases: &[Case], wants: Wants) -> Pending<Vec<Answer>> {
+fn answers(backend: &Backend, cases: &[Case], outputs: Outputs) -> Pending<Vec<Answer>> {
     let each = || cases.iter().cloned().map(Case::into_game);
     if let Ok(games) = each().collect() {
-        return backend.games(games, wants);
+        return backend.games(games, outputs);
     }
     let products = backend.products(each().filter_map(Result::err).collect());
     Box::new(|| {

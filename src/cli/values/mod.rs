@@ -10,8 +10,8 @@ use super::{Failure, print};
 use crate::games::coins::Axis;
 use crate::games::digits_duel::Duel;
 use crate::games::{Position, Work};
-use crate::nimber::Field;
-use crate::table::rules::{Generator, LARGEST_SIZE, Period, Rule};
+use crate::nimber::Arithmetic;
+use crate::rules::{Generator, LARGEST_SIZE, Period, Rule};
 
 /// A short run still computes this far, to find a period that it would not show.
 const LEAST_COMPUTED: u64 = 4095;
@@ -57,9 +57,14 @@ impl Values {
     fn sequence(&self) -> Result<Box<dyn Fn(u64) -> u64>, Failure> {
         match self.rule {
             Rule::Nim => return Ok(Box::new(|size| size)),
-            Rule::DigitsDuel => return Ok(Box::new(|n| Duel(n).value(Field::embedded()))),
-            Rule::Few(_) | Rule::Ruler(_) => {
-                let axis = Axis::new(Field::embedded(), Work::new(0), self.rule.clone(), self.to);
+            Rule::DigitsDuel => return Ok(Box::new(|n| Duel(n).value(Arithmetic::embedded()))),
+            Rule::Named(_) | Rule::Ruler(_) => {
+                let axis = Axis::new(
+                    Arithmetic::embedded(),
+                    Work::new(0),
+                    self.rule.clone(),
+                    self.to,
+                );
                 let axis = axis.map_err(|refusal| Failure::Usage(refusal.message))?;
                 return Ok(Box::new(move |coin| axis.value(coin)));
             }

@@ -1,13 +1,13 @@
 //! One axis of a coin-turning game: its coins' values, and the moves that end at a coin.
 
-use super::{AxisTurn, few};
+use super::{AxisTurn, named};
 use crate::games::rectoggle::{Ruler, Spans};
 use crate::games::{Refusal, Work, sequences};
-use crate::nimber::Field;
-use crate::table::rules::{Few, Rule, Set};
+use crate::nimber::Arithmetic;
+use crate::rules::{NamedAxis, Rule, Set};
 
 pub enum Axis<'a> {
-    Few(Few),
+    Named(NamedAxis),
     /// Whether its runs have no limit, so that the last coin's value does not fit.
     Ruler(Ruler, bool),
     Run(Set, sequences::Values<'a>),
@@ -23,23 +23,23 @@ pub fn parse(text: &str) -> Result<Rule, Refusal> {
 
 impl<'a> Axis<'a> {
     /// With values up to the coin `last`.
-    pub fn new(field: &Field<'a>, work: Work, rule: Rule, last: u64) -> Result<Self, Refusal> {
+    pub fn new(math: &Arithmetic<'a>, work: Work, rule: Rule, last: u64) -> Result<Self, Refusal> {
         let no_axis = || Refusal::invalid("the rule is not for an axis");
         let axis = match &rule {
-            &Rule::Few(few) => Self::Few(few),
+            &Rule::Named(named) => Self::Named(named),
             &Rule::Ruler(limit) => {
                 let ruler = Ruler::new(limit.unwrap_or(u64::MAX)).ok_or_else(no_axis)?;
                 Self::Ruler(ruler, limit.is_none())
             }
             Rule::Run(set) => {
-                let values = sequences::find(field, work, &rule, last)
+                let values = sequences::find(math, work, &rule, last)
                     .map_err(|_| sequences::out_of_reach(&rule, last))?;
                 Self::Run(set.clone(), values)
             }
             _ => return Err(no_axis()),
         };
         let fits = match axis {
-            Self::Few(rule) => few::value(rule, last).is_some(),
+            Self::Named(rule) => named::value(rule, last).is_some(),
             Self::Ruler(_, is_endless) => !is_endless || last < u64::MAX,
             Self::Run(..) => true,
         };
@@ -54,7 +54,7 @@ impl<'a> Axis<'a> {
     #[inline]
     pub fn value(&self, coin: u64) -> u64 {
         match self {
-            Self::Few(rule) => few::value(*rule, coin).unwrap_or_default(),
+            Self::Named(rule) => named::value(*rule, coin).unwrap_or_default(),
             Self::Ruler(ruler, _) => 1 << ruler.exponent(coin),
             Self::Run(_, values) => values.get(coin),
         }
@@ -67,18 +67,18 @@ impl<'a> Axis<'a> {
             .as_run()
             .and_then(|run| run.end().checked_sub(*run.start())?.checked_add(1));
         let (rule, is_legal, what) = match self {
-            Self::Few(rule) => {
+            Self::Named(rule) => {
                 let is_legal = |coins: &[u64]| {
-                    few::counts(*rule).contains(&coins.len()) && coins.is_sorted_by(|a, b| a < b)
+                    named::counts(*rule).contains(&coins.len()) && coins.is_sorted_by(|a, b| a < b)
                 };
-                let (least, most) = few::counts(*rule).into_inner();
+                let (least, most) = named::counts(*rule).into_inner();
                 let what = if least == most {
                     format!("a list of {most} different coins")
                 } else {
                     format!("a list of {least} to {most} different coins")
                 };
                 (
-                    Rule::Few(*rule),
+                    Rule::Named(*rule),
                     !turn.is_too_long() && turn.as_coins().is_some_and(is_legal),
                     what,
                 )
@@ -114,8 +114,8 @@ impl<'a> Axis<'a> {
     pub fn least_move(&self, coin: u64) -> Option<AxisTurn> {
         let first = |coins: u64| coin.checked_sub(coins - 1);
         match self {
-            Self::Few(rule) => {
-                let coins: Vec<_> = (first(*few::counts(*rule).start() as u64)?..=coin).collect();
+            Self::Named(rule) => {
+                let coins: Vec<_> = (first(*named::counts(*rule).start() as u64)?..=coin).collect();
                 Some(AxisTurn::coins(&coins))
             }
             Self::Ruler(..) => Some(AxisTurn::run(coin, coin)),
@@ -127,7 +127,7 @@ impl<'a> Axis<'a> {
     pub fn breadth(&self, coin: u64) -> (u64, u64) {
         let coins = coin.saturating_add(1);
         match self {
-            Self::Few(_) => (u64::MAX.unbounded_shr(self.value(coin).leading_zeros()), 0),
+            Self::Named(_) => (u64::MAX.unbounded_shr(self.value(coin).leading_zeros()), 0),
             Self::Ruler(ruler, _) => (ruler.limit.min(coins), 0),
             Self::Run(Set::Ranges(ranges), _) => {
                 let members = ranges
@@ -184,7 +184,7 @@ impl Moves<'_> {
     pub fn worths(&self) -> Box<dyn Iterator<Item = u64> + '_> {
         let (coin, breadth) = (self.coin, self.axis.breadth(self.coin).0);
         match self.axis {
-            Axis::Few(_) => Box::new(1..=breadth),
+            Axis::Named(_) => Box::new(1..=breadth),
             Axis::Ruler(ruler, _) => {
                 Box::new((0..breadth).map(move |back| ruler.value(coin - back..=coin)))
             }
@@ -199,7 +199,7 @@ impl Moves<'_> {
 
     pub fn count(&self, worth: u64) -> u64 {
         match *self.axis {
-            Axis::Few(rule) => few::count(rule, self.coin, self.axis.value(self.coin) ^ worth),
+            Axis::Named(rule) => named::count(rule, self.coin, self.axis.value(self.coin) ^ worth),
             Axis::Ruler(ruler, _) => ((1..=ruler.mask()).contains(&worth)
                 && Spans::new(ruler, worth).allows(self.coin))
             .into(),
@@ -211,7 +211,7 @@ impl Moves<'_> {
     pub fn nth(&self, worth: u64, nth: u64) -> AxisTurn {
         let coin = self.coin;
         match *self.axis {
-            Axis::Few(rule) => few::nth(rule, coin, self.axis.value(coin) ^ worth, nth),
+            Axis::Named(rule) => named::nth(rule, coin, self.axis.value(coin) ^ worth, nth),
             Axis::Ruler(ruler, _) => AxisTurn::run(Spans::new(ruler, worth).start(coin), coin),
             Axis::Run(..) => {
                 AxisTurn::run(coin - (self.runs_worth(worth)[nth as usize].1 - 1), coin)

@@ -1,7 +1,7 @@
 //! Coin-turning games in one to three dimensions, as `docs/coin-games.md` describes them.
 
 mod axis;
-mod few;
+mod named;
 mod position;
 mod turn;
 
@@ -11,8 +11,8 @@ pub(crate) use self::position::{Heads, check_repeats};
 pub use self::turn::{AxisTurn, Turn};
 use super::moves::Action;
 use super::{Bound, Game, Refusal, Rules, Work};
-use crate::nimber::Field;
-use crate::table::rules::{Few, Rule};
+use crate::nimber::Arithmetic;
+use crate::rules::{NamedAxis, Rule};
 
 /// Coins on a line, a board or a block, some of which show heads.
 ///
@@ -64,14 +64,14 @@ pub fn parse_axes(axes: &[String]) -> Result<Vec<Rule>, Refusal> {
 
 /// The axes, with values for all of these coordinates.
 pub fn resolve<'a>(
-    field: &Field<'a>,
+    math: &Arithmetic<'a>,
     work: Work,
     axes: &[String],
     heads: impl Iterator<Item = u64> + Clone,
 ) -> Result<Vec<Axis<'a>>, Refusal> {
     let last = |at| heads.clone().skip(at).step_by(axes.len()).fold(0, u64::max);
     (parse_axes(axes)?.into_iter().enumerate())
-        .map(|(at, rule)| Axis::new(field, work, rule, last(at)))
+        .map(|(at, rule)| Axis::new(math, work, rule, last(at)))
         .collect()
 }
 
@@ -82,9 +82,13 @@ impl Rules for Coins {
     const LABEL: &'static str = "coins";
     const MOVE_NANOS: u64 = 1500;
 
-    fn validate<'a>(field: &Field<'a>, work: Work, coins: &'a Self) -> Result<Heads<'a>, Refusal> {
+    fn validate<'a>(
+        math: &Arithmetic<'a>,
+        work: Work,
+        coins: &'a Self,
+    ) -> Result<Heads<'a>, Refusal> {
         let (axes, heads) = (
-            resolve(field, work, &coins.axes, coins.heads.iter().copied())?,
+            resolve(math, work, &coins.axes, coins.heads.iter().copied())?,
             &coins.heads,
         );
         if !heads.len().is_multiple_of(axes.len()) {
@@ -106,7 +110,7 @@ impl Rules for Coins {
     }
 
     /// A worth along each axis but one fixes that of the last.
-    fn census_bound(coins: &Self) -> Bound {
+    fn wins_bound(coins: &Self) -> Bound {
         let Ok(rules) = parse_axes(&coins.axes) else {
             return Bound::default();
         };
@@ -114,8 +118,8 @@ impl Rules for Coins {
         let along = |(rule, &coin): (&Rule, &u64)| {
             let coins = coin.saturating_add(1);
             match rule {
-                Rule::Few(Few::TurningTurtles | Few::Twins) => (coins, 1),
-                Rule::Few(_) => (coins.saturating_mul(coins), coins),
+                Rule::Named(NamedAxis::TurningTurtles | NamedAxis::Twins) => (coins, 1),
+                Rule::Named(_) => (coins.saturating_mul(coins), coins),
                 Rule::Ruler(limit) => (coins.min(limit.unwrap_or(coins)), 1),
                 rule => [coins.min(rule.memory().unwrap_or(coins)); 2].into(),
             }

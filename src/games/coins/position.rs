@@ -2,8 +2,8 @@ use super::axis::{Axis, Moves};
 use super::{AxisTurn, Turn};
 use crate::games::moves::{Action, Illegal};
 use crate::games::rectoggle::Board;
-use crate::games::{Census, Position, Refusal};
-use crate::nimber::{DIVISION_STEPS, Field, Word, factor};
+use crate::games::{Position, Refusal, Wins};
+use crate::nimber::{Arithmetic, DIVISION_STEPS, Word, factor};
 
 /// A valid position.
 pub struct Heads<'a> {
@@ -43,7 +43,7 @@ impl Heads<'_> {
     }
 
     /// The product of a coin's values along the axes from `first` on.
-    fn product(&self, field: &Field, head: &[u64], first: usize) -> u64 {
+    fn product(&self, math: &Arithmetic, head: &[u64], first: usize) -> u64 {
         let values = self
             .axes
             .iter()
@@ -51,18 +51,18 @@ impl Heads<'_> {
             .skip(first)
             .map(|(axis, &coin)| axis.value(coin));
         values
-            .reduce(|product, value| field.product(product, value))
+            .reduce(|product, value| math.product(product, value))
             .unwrap_or(1)
     }
 
-    /// Gives `ask` the Rectoggle board that this is, if it is one. Its census is far cheaper.
+    /// Gives `ask` the Rectoggle board that this is, if it is one. Its search is far cheaper.
     fn as_board<T>(&self, ask: impl FnOnce(Board<u64>) -> T) -> Option<T> {
         let [Axis::Ruler(down, _), Axis::Ruler(across, _)] = self.axes[..] else {
             return None;
         };
         let (rows, cols): (Vec<_>, Vec<_>) = self.heads().map(|head| (head[0], head[1])).unzip();
         Board::new(
-            Field::embedded().kernel,
+            Arithmetic::embedded().kernel,
             &rows,
             &cols,
             (down.limit, across.limit),
@@ -80,12 +80,12 @@ impl Heads<'_> {
 }
 
 impl Position for Heads<'_> {
-    fn value(&self, field: &Field) -> u64 {
+    fn value(&self, math: &Arithmetic) -> u64 {
         self.heads()
-            .fold(0, |sum, head| sum ^ self.product(field, head, 0))
+            .fold(0, |sum, head| sum ^ self.product(math, head, 0))
     }
 
-    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
+    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
         let Action::Turn(turn) = action else {
             return Err(action.is_not("on coins", "a turn"));
         };
@@ -102,15 +102,15 @@ impl Position for Heads<'_> {
             return Err(Illegal::Tails);
         }
         Ok(along().fold(1, |product, (axis, turn)| {
-            field.product(product, axis.worth(turn))
+            math.product(product, axis.worth(turn))
         }))
     }
 
-    fn lowering_move(&self, field: &Field, mut change: u64) -> Option<Action> {
+    fn lowering_move(&self, math: &Arithmetic, mut change: u64) -> Option<Action> {
         let top_bit = 1 << change.checked_ilog2()?;
         let head = self
             .heads()
-            .find(|head| self.product(field, head, 0) & top_bit != 0)?;
+            .find(|head| self.product(math, head, 0) & top_bit != 0)?;
         let bits = |value: u64| (0..64).filter(move |bit| (value >> bit) & 1 == 1);
         let turns = self
             .axes
@@ -119,7 +119,7 @@ impl Position for Heads<'_> {
             .enumerate()
             .map(|(at, (axis, &coin))| {
                 // The product is bilinear, so one bit of each side already gives it the top bit.
-                let rest = self.product(field, head, at + 1);
+                let rest = self.product(math, head, at + 1);
                 let worth;
                 (worth, change) = bits(axis.value(coin))
                     .find_map(|i| bits(rest).find_map(|j| factor(i, j, change)))?;
@@ -144,7 +144,7 @@ impl Position for Heads<'_> {
         Some(Action::Turn(Turn::new(turns)))
     }
 
-    fn census_steps(&self) -> u64 {
+    fn wins_steps(&self) -> u64 {
         let at = |head: &[u64]| {
             let (widest, mut tries, mut steps) = (self.widest(head), 2 * DIVISION_STEPS, 0u64);
             for (at, (axis, &coin)) in self.axes.iter().zip(head).enumerate() {
@@ -154,11 +154,11 @@ impl Position for Heads<'_> {
             }
             steps.saturating_add(tries)
         };
-        (self.as_board(|board| board.census_steps()))
+        (self.as_board(|board| board.wins_steps()))
             .unwrap_or_else(|| self.heads().map(at).fold(0, u64::saturating_add))
     }
 
-    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
+    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
         let as_turn = |action| match action {
             Action::Toggle(r) => Action::Turn(Turn::new([
                 AxisTurn::run(r.top, r.bottom),
@@ -167,7 +167,7 @@ impl Position for Heads<'_> {
             other => other,
         };
         if let Some(done) = self.as_board(|board| {
-            census.translating(as_turn, |inner| board.census(field, change, inner))
+            wins.translating(as_turn, |inner| board.find_wins(math, change, inner))
         }) {
             return done;
         }
@@ -179,18 +179,18 @@ impl Position for Heads<'_> {
                 .map(|(axis, &coin)| axis.at(coin))
                 .collect();
             let search = Search {
-                field,
+                math,
                 moves: &moves,
                 widest: self.widest(head),
             };
-            search.from(0, change, [0; 3], census)
+            search.from(0, change, [0; 3], wins)
         })
     }
 }
 
 /// Finds the moves at one head.
 struct Search<'a> {
-    field: &'a Field<'a>,
+    math: &'a Arithmetic<'a>,
     moves: &'a [Moves<'a>],
     widest: usize,
 }
@@ -202,15 +202,15 @@ impl Search<'_> {
         axis: usize,
         change: u64,
         mut worths: [u64; 3],
-        census: &mut Census,
+        wins: &mut Wins,
     ) -> Result<(), Refusal> {
         if axis == self.widest {
-            return self.from(axis + 1, change, worths, census);
+            return self.from(axis + 1, change, worths, wins);
         } else if let Some(moves) = self.moves.get(axis) {
             return moves.worths().try_for_each(|worth| {
                 worths[axis] = worth;
-                (self.field.quotient(change, worth))
-                    .map_or(Ok(()), |rest| self.from(axis + 1, rest, worths, census))
+                (self.math.quotient(change, worth))
+                    .map_or(Ok(()), |rest| self.from(axis + 1, rest, worths, wins))
             });
         }
         worths[self.widest] = change;
@@ -218,9 +218,9 @@ impl Search<'_> {
         let count = along()
             .map(|(moves, worth)| u128::from(moves.count(worth)))
             .fold(1, u128::saturating_mul);
-        census.count(count)?;
-        (0..census.room.min(count as u64)).try_for_each(|mut nth| {
-            census.list(Action::Turn(Turn::new(along().map(|(moves, worth)| {
+        wins.count(count)?;
+        (0..wins.room.min(count as u64)).try_for_each(|mut nth| {
+            wins.list(Action::Turn(Turn::new(along().map(|(moves, worth)| {
                 let (count, own) = (moves.count(worth), nth);
                 nth /= count;
                 moves.nth(worth, own % count)

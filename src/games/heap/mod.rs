@@ -9,9 +9,9 @@ use self::tabled::Tabled;
 use super::digits_duel::{self, Duel};
 use super::moves::{Action, Illegal};
 use super::nim::Nim;
-use super::{Bound, Census, Game, Position, Refusal, Rules, Work, sequences};
-use crate::nimber::{Field, Word};
-use crate::table::rules::Rule;
+use super::{Bound, Game, Position, Refusal, Rules, Wins, Work, sequences};
+use crate::nimber::{Arithmetic, Word};
+use crate::rules::Rule;
 
 /// A heap in a subtraction game, an octal game or Grundy's game.
 ///
@@ -66,7 +66,7 @@ impl<'a> Resolved<'a> {
     /// Fails with the first of the sizes that is out of reach.
     #[inline(always)]
     pub fn new<W: Word>(
-        field: &Field<'a>,
+        math: &Arithmetic<'a>,
         work: Work,
         rule: Rule,
         sizes: &[W],
@@ -75,11 +75,11 @@ impl<'a> Resolved<'a> {
         match rule {
             Rule::Nim => Ok(Self::Nim),
             Rule::DigitsDuel => Ok(Self::Duel),
-            rule => match sequences::find(field, work, &rule, largest) {
+            rule => match sequences::find(math, work, &rule, largest) {
                 Ok(values) => Ok(Self::Tabled(rule, values)),
                 Err(reach) => {
                     let is_out = |&size: &u64| {
-                        size > reach && sequences::find(field, work, &rule, size).is_err()
+                        size > reach && sequences::find(math, work, &rule, size).is_err()
                     };
                     let (index, size) = sizes
                         .enumerate()
@@ -92,10 +92,10 @@ impl<'a> Resolved<'a> {
     }
 
     #[inline(always)]
-    pub fn values<W: Word>(&self, field: &Field, sizes: &[W], out: &mut [W]) {
+    pub fn values<W: Word>(&self, math: &Arithmetic, sizes: &[W], out: &mut [W]) {
         match self {
             Self::Nim => out.copy_from_slice(sizes),
-            Self::Duel => digits_duel::values(field, sizes, out),
+            Self::Duel => digits_duel::values(math, sizes, out),
             Self::Tabled(_, values) => look_up::values(values.view(), sizes, out),
         }
     }
@@ -129,28 +129,28 @@ macro_rules! with_position {
 }
 
 impl Position for Pile<'_> {
-    fn value(&self, field: &Field) -> u64 {
-        with_position!(self, |it| it.value(field))
+    fn value(&self, math: &Arithmetic) -> u64 {
+        with_position!(self, |it| it.value(math))
     }
 
-    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
-        with_position!(self, |it| it.worth(field, action))
+    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
+        with_position!(self, |it| it.worth(math, action))
     }
 
-    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
-        with_position!(self, |it| it.lowering_move(field, change))
+    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
+        with_position!(self, |it| it.lowering_move(math, change))
     }
 
     fn least_move(&self) -> Option<Action> {
         with_position!(self, |it| it.least_move())
     }
 
-    fn census_steps(&self) -> u64 {
-        with_position!(self, |it| it.census_steps())
+    fn wins_steps(&self) -> u64 {
+        with_position!(self, |it| it.wins_steps())
     }
 
-    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
-        with_position!(self, |it| it.census(field, change, census))
+    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
+        with_position!(self, |it| it.find_wins(math, change, wins))
     }
 }
 
@@ -161,8 +161,12 @@ impl Rules for Heap {
     const LABEL: &'static str = "heap";
     const MOVE_NANOS: u64 = 5000;
 
-    fn validate<'a>(field: &Field<'a>, work: Work, heap: &'a Self) -> Result<Pile<'a>, Refusal> {
-        let resolved = Resolved::new(field, work, parse(&heap.rule)?, &[heap.size]);
+    fn validate<'a>(
+        math: &Arithmetic<'a>,
+        work: Work,
+        heap: &'a Self,
+    ) -> Result<Pile<'a>, Refusal> {
+        let resolved = Resolved::new(math, work, parse(&heap.rule)?, &[heap.size]);
         Ok(Pile(
             Rc::new(resolved.map_err(|bad| Refusal { index: None, ..bad })?),
             heap.size,
@@ -177,7 +181,7 @@ impl Rules for Heap {
         std::slice::from_ref(&heap.rule)
     }
 
-    fn census_bound(heap: &Self) -> Bound {
+    fn wins_bound(heap: &Self) -> Bound {
         parse(&heap.rule).map_or(Bound::default(), |rule| bound(&rule, heap.size))
     }
 
@@ -201,7 +205,7 @@ pub fn bound(rule: &Rule, size: u64) -> Bound {
         Rule::Nim | Rule::DigitsDuel => return Bound::ONE_MOVE,
         Rule::Take(set) => set.largest().unwrap_or(size).min(size),
         Rule::Grundy => size / 2,
-        Rule::Run(_) | Rule::Ruler(_) | Rule::Few(_) => 0,
+        Rule::Run(_) | Rule::Ruler(_) | Rule::Named(_) => 0,
         Rule::Octal(digits) => {
             let each = |digit: &u8| u64::from(digit & 3 != 0) + u64::from(digit >> 2) * (size / 2);
             digits.0.iter().map(each).fold(0, u64::saturating_add)

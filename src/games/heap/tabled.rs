@@ -1,9 +1,9 @@
 //! The moves of a heap whose values come from a sequence.
 
 use crate::games::moves::{Action, Illegal};
-use crate::games::{Census, Position, Refusal};
-use crate::nimber::Field;
-use crate::table::rules::{Period, Rule, Sequence};
+use crate::games::{Position, Refusal, Wins};
+use crate::nimber::Arithmetic;
+use crate::rules::{Period, Rule, Sequence};
 
 /// What trying one move costs.
 const TRY_STEPS: u64 = 4;
@@ -71,11 +71,11 @@ impl Tabled<'_> {
 }
 
 impl Position for Tabled<'_> {
-    fn value(&self, _: &Field) -> u64 {
+    fn value(&self, _: &Arithmetic) -> u64 {
         self.values.get(self.size)
     }
 
-    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
+    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
         let (taken, part) = match action {
             Action::Split(taken, part) => (taken, Some(part)),
             _ => (action.removal("on a heap", self.size)?, None),
@@ -100,11 +100,11 @@ impl Position for Tabled<'_> {
             }
             Some(part) => self.split_value(taken, part),
         };
-        Ok(self.value(field) ^ after)
+        Ok(self.value(math) ^ after)
     }
 
-    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
-        let target = self.value(field) ^ change;
+    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
+        let target = self.value(math) ^ change;
         self.removals().find_map(|(taken, digit)| {
             let split = || {
                 self.parts_to(taken, digit, target)
@@ -123,23 +123,23 @@ impl Position for Tabled<'_> {
             })
     }
 
-    fn census_steps(&self) -> u64 {
+    fn wins_steps(&self) -> u64 {
         let tries = |(taken, digit)| 1 + self.largest_part(taken, digit).min(self.first_repeat());
         TRY_STEPS * self.removals().map(tries).sum::<u64>()
     }
 
-    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
-        let target = self.value(field) ^ change;
+    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
+        let target = self.value(math) ^ change;
         for (taken, digit) in self.removals() {
             self.removal_to(taken, digit, target)
-                .map_or(Ok(()), |action| census.found(action))?;
+                .map_or(Ok(()), |action| wins.found(action))?;
             let (largest, mut repeating) = (self.largest_part(taken, digit), Vec::new());
             for part in self.parts_to(taken, digit, target) {
-                census.found(Action::Split(taken, part))?;
+                wins.found(Action::Split(taken, part))?;
                 if let Some(Period { length, .. }) =
                     self.values.period.filter(|period| part >= period.start)
                 {
-                    census.count(((largest - part) / length).into())?;
+                    wins.count(((largest - part) / length).into())?;
                     repeating.push((part, length));
                 }
             }
@@ -152,9 +152,9 @@ impl Position for Tabled<'_> {
                 });
             for part in later
                 .take_while(|&part| part <= largest)
-                .take(census.room as usize)
+                .take(wins.room as usize)
             {
-                census.list(Action::Split(taken, part))?;
+                wins.list(Action::Split(taken, part))?;
             }
         }
         Ok(())

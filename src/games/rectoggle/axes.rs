@@ -2,7 +2,7 @@ use super::Rectangle;
 use super::ruler::Ruler;
 use crate::games::Refusal;
 use crate::games::moves::{Action, Illegal};
-use crate::nimber::{Field, factor};
+use crate::nimber::{Arithmetic, factor};
 
 /// A row and a column.
 pub type Led = (u64, u64);
@@ -25,19 +25,19 @@ impl Axes {
     }
 
     #[inline]
-    pub fn led_value(self, field: &Field, (row, col): Led) -> u64 {
+    pub fn led_value(self, math: &Arithmetic, (row, col): Led) -> u64 {
         let (i, j) = (self.down.exponent(row), self.across.exponent(col));
-        field.table.power_product(i, j)
+        math.table.power_product(i, j)
     }
 
-    pub fn rectangle_value(self, field: &Field, rectangle: Rectangle) -> u64 {
+    pub fn rectangle_value(self, math: &Arithmetic, rectangle: Rectangle) -> u64 {
         let rows = self.down.value(rectangle.rows());
-        field.product(rows, self.across.value(rectangle.cols()))
+        math.product(rows, self.across.value(rectangle.cols()))
     }
 
     pub fn worth(
         self,
-        field: &Field,
+        math: &Arithmetic,
         action: Action,
         is_lit: impl FnOnce(Led) -> bool,
     ) -> Result<u64, Illegal> {
@@ -57,7 +57,7 @@ impl Axes {
         } else if !is_lit(corner) {
             Err(Illegal::DarkCorner(corner.0, corner.1))
         } else {
-            Ok(self.rectangle_value(field, rectangle))
+            Ok(self.rectangle_value(math, rectangle))
         }
     }
 

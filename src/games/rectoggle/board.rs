@@ -1,7 +1,7 @@
 use super::axes::Axes;
 use super::{Rectangle, repeats};
 use crate::games::Refusal;
-use crate::nimber::{Field, Kernel, Word};
+use crate::nimber::{Arithmetic, Kernel, Word};
 
 /// A valid position, borrowed from a row or from columns.
 pub struct Board<'a, W> {
@@ -44,18 +44,18 @@ impl<'a, W: Word> Board<'a, W> {
     }
 
     /// The value without the toggled rectangles.
-    pub fn listed_value(&self, field: &Field) -> u64 {
+    pub fn listed_value(&self, math: &Arithmetic) -> u64 {
         let (done, sum) = (0, 0);
         #[cfg(target_arch = "x86_64")]
-        let (done, sum) = match field.kernel.avx2() {
+        let (done, sum) = match math.kernel.avx2() {
             Some(avx2) => {
                 let caps = (self.axes.down.cap, self.axes.across.cap);
-                super::avx2::value(avx2, &field.table, self.rows, self.cols, caps)
+                super::avx2::value(avx2, &math.table, self.rows, self.cols, caps)
             }
             None => (done, sum),
         };
         let rest = leds(&self.rows[done..], &self.cols[done..]);
-        rest.fold(sum, |sum, led| sum ^ self.axes.led_value(field, led))
+        rest.fold(sum, |sum, led| sum ^ self.axes.led_value(math, led))
     }
 
     pub(super) fn leds(&self) -> impl Iterator<Item = (u64, u64)> + Clone {

@@ -4,7 +4,6 @@
 mod avx2;
 mod axes;
 mod board;
-mod census;
 pub(crate) mod grid;
 mod hash;
 mod rectangle;
@@ -13,18 +12,19 @@ mod ruler;
 mod spans;
 mod strategy;
 mod toggled;
+mod wins;
 
 pub(crate) use board::{Board, leds};
-pub(crate) use census::bound;
 pub use grid::GridShape;
 pub use rectangle::Rectangle;
 pub(crate) use ruler::Ruler;
 pub(crate) use spans::Spans;
+pub(crate) use wins::bound;
 
-use self::census::Pairs;
+use self::wins::Pairs;
 use super::moves::{Action, Illegal};
-use super::{Bound, Census, Game, Position, Refusal, Rules, Work};
-use crate::nimber::{Field, Word};
+use super::{Bound, Game, Position, Refusal, Rules, Wins, Work};
+use crate::nimber::{Arithmetic, Word};
 
 /// A Rectoggle position. Rows and columns count from 0 at the top left.
 ///
@@ -87,9 +87,13 @@ impl Rules for Rectoggle {
     const LABEL: &'static str = "rectoggle";
     const MOVE_NANOS: u64 = 1500;
 
-    fn validate<'a>(field: &Field<'a>, _: Work, it: &'a Self) -> Result<Board<'a, u64>, Refusal> {
+    fn validate<'a>(
+        math: &Arithmetic<'a>,
+        _: Work,
+        it: &'a Self,
+    ) -> Result<Board<'a, u64>, Refusal> {
         let limits = (it.max_rows, it.max_cols);
-        Board::new(field.kernel, &it.led_rows, &it.led_cols, limits)?.with_toggled(&it.toggled)
+        Board::new(math.kernel, &it.led_rows, &it.led_cols, limits)?.with_toggled(&it.toggled)
     }
 
     fn parts(board: &Self) -> u64 {
@@ -100,7 +104,7 @@ impl Rules for Rectoggle {
         &[]
     }
 
-    fn census_bound(it: &Self) -> Bound {
+    fn wins_bound(it: &Self) -> Bound {
         let limits = (it.max_rows, it.max_cols);
         bound(it.leds(), &it.toggled, limits)
     }
@@ -111,18 +115,18 @@ impl Rules for Rectoggle {
 }
 
 impl<W: Word> Position for Board<'_, W> {
-    fn value(&self, field: &Field) -> u64 {
-        let listed = self.listed_value(field);
-        (self.toggled.iter()).fold(listed, |sum, &r| sum ^ self.axes.rectangle_value(field, r))
+    fn value(&self, math: &Arithmetic) -> u64 {
+        let listed = self.listed_value(math);
+        (self.toggled.iter()).fold(listed, |sum, &r| sum ^ self.axes.rectangle_value(math, r))
     }
 
-    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
+    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
         let is_lit = |led| board::is_lit(self.leds(), self.toggled, led);
-        self.axes.worth(field, action, is_lit)
+        self.axes.worth(math, action, is_lit)
     }
 
-    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
-        let corner = self.lit_led_with(field, 1 << change.checked_ilog2()?)?;
+    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
+        let corner = self.lit_led_with(math, 1 << change.checked_ilog2()?)?;
         self.axes.move_at(corner, change)
     }
 
@@ -130,16 +134,16 @@ impl<W: Word> Position for Board<'_, W> {
         self.first_lit_led().map(axes::turn_off)
     }
 
-    fn census_steps(&self) -> u64 {
+    fn wins_steps(&self) -> u64 {
         let pairs = Pairs::new(self.axes, self.leds(), self.toggled);
         pairs.steps(self.rows.len() as u64)
     }
 
-    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
-        let pairs = Pairs::new(self.axes, self.leds(), self.toggled).worth(field, change);
+    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
+        let pairs = Pairs::new(self.axes, self.leds(), self.toggled).worth(math, change);
         match self.toggled {
-            [] => census::at_corners(field, pairs, self.leds(), census),
-            _ => toggled::census(field, pairs, self, census),
+            [] => wins::at_corners(math, pairs, self.leds(), wins),
+            _ => toggled::find_wins(math, pairs, self, wins),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::axes::Led;
 use super::ruler::Ruler;
 use super::{Board, Rectangle};
-use crate::nimber::{Field, Word};
+use crate::nimber::{Arithmetic, Word};
 
 impl<W: Word> Board<'_, W> {
     /// The first in reading order.
@@ -18,8 +18,8 @@ impl<W: Word> Board<'_, W> {
     }
 
     /// A lit LED whose value has `bit`. An odd number of them do, since the board's value has it.
-    pub fn lit_led_with(&self, field: &Field, bit: u64) -> Option<Led> {
-        let listed = || (self.leds()).filter(|&led| self.axes.led_value(field, led) & bit != 0);
+    pub fn lit_led_with(&self, math: &Arithmetic, bit: u64) -> Option<Led> {
+        let listed = || (self.leds()).filter(|&led| self.axes.led_value(math, led) & bit != 0);
         if self.toggled.is_empty() {
             return listed().next();
         }
@@ -29,7 +29,7 @@ impl<W: Word> Board<'_, W> {
             points: listed().map(|(row, _)| row).collect(),
             spans: (rectangles().map(|r| (r.rows(), self.axes.across.value(r.cols())))).collect(),
         }
-        .odd_index(field, bit)?;
+        .odd_index(math, bit)?;
 
         let in_row = rectangles().filter(|r| r.rows().contains(&row));
         let col = Axis {
@@ -37,7 +37,7 @@ impl<W: Word> Board<'_, W> {
             points: (listed().filter_map(|led| (led.0 == row).then_some(led.1))).collect(),
             spans: (in_row.map(|r| (r.cols(), self.axes.down.value(row..=row)))).collect(),
         }
-        .odd_index(field, bit)?;
+        .odd_index(math, bit)?;
         Some((row, col))
     }
 
@@ -104,7 +104,7 @@ struct Axis {
 
 impl Axis {
     /// Halves the axis, keeping a half whose value has `bit`, until one index is left.
-    fn odd_index(mut self, field: &Field, bit: u64) -> Option<u64> {
+    fn odd_index(mut self, math: &Arithmetic, bit: u64) -> Option<u64> {
         let ends = self.spans.iter().map(|(span, _)| span.end());
         let (mut low, mut high) = (0, *ends.chain(&self.points).max()?);
         while low < high {
@@ -113,7 +113,7 @@ impl Axis {
             let spans = self.spans.iter().fold(0, |sum, (span, other)| {
                 match low.max(*span.start())..=middle.min(*span.end()) {
                     clipped if clipped.is_empty() => sum,
-                    clipped => sum ^ field.product(self.ruler.value(clipped), *other),
+                    clipped => sum ^ math.product(self.ruler.value(clipped), *other),
                 }
             });
             if (points % 2 == 1) != (spans & bit != 0) {

@@ -1,4 +1,4 @@
-//! The census of a board with toggled rectangles, whose cost follows their number and not their
+//! The winning moves of a board with toggled rectangles, at a cost that follows their number, not their
 //! area. What they light is cut into disjoint blocks. A pair of span values is allowed at so many
 //! of a block's rows and so many of its columns, and the block has the product of the two.
 
@@ -6,32 +6,32 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::axes::Led;
-use super::census::{self, Pair};
 use super::spans::{Counter, Spans};
+use super::wins::{self, Pair};
 use super::{Board, Rectangle};
-use crate::games::{Census, Refusal, Work};
-use crate::nimber::{Field, Word};
+use crate::games::{Refusal, Wins, Work};
+use crate::nimber::{Arithmetic, Word};
 
 /// What a count by digits costs. Fewer indices than this are tried one by one.
 const DIGIT_STEPS: u64 = 64;
 /// What a block costs to find. That also bounds the memory for blocks.
 const BLOCK_STEPS: u64 = 256;
 
-pub fn census<W: Word>(
-    field: &Field,
+pub fn find_wins<W: Word>(
+    math: &Arithmetic,
     pairs: impl Iterator<Item = Pair> + Clone,
     board: &Board<W>,
-    census: &mut Census,
+    wins: &mut Wins,
 ) -> Result<(), Refusal> {
-    let lit = Blocks::new(board.toggled, &mut census.work)?;
+    let lit = Blocks::new(board.toggled, &mut wins.work)?;
     let (mut holes, alone): (Vec<Led>, Vec<Led>) = board.leds().partition(|&led| lit.cover(led));
     holes.sort_unstable();
     let steps = lit.rows.steps() + lit.cols.steps() + 2 * lit.blocks.len() as u64;
-    (census.work).spend(steps.saturating_mul(pairs.clone().count() as u64))?;
+    (wins.work).spend(steps.saturating_mul(pairs.clone().count() as u64))?;
 
     let (mut rows, mut cols) = (Vec::new(), Vec::new());
     for pair in pairs {
-        census::at_corners(field, [pair].into_iter(), alone.iter().copied(), census)?;
+        wins::at_corners(math, [pair].into_iter(), alone.iter().copied(), wins)?;
         let counters = (
             lit.rows.count(pair.0, &mut rows),
             lit.cols.count(pair.1, &mut cols),
@@ -41,25 +41,25 @@ pub fn census<W: Word>(
             (rows[block.band + 1] - rows[block.band]).saturating_mul(across)
         };
         let all = lit.blocks.iter().map(moves).fold(0, u128::saturating_add);
-        census.count(all - u128::from(census::count(field, pair, holes.iter().copied())))?;
+        wins.count(all - u128::from(wins::count(math, pair, holes.iter().copied())))?;
 
         for block in &lit.blocks {
-            if census.room == 0 {
+            if wins.room == 0 {
                 break;
             }
             if moves(block) == 0 {
                 continue;
             }
             let mut down = lit.rows.cuts[block.band]..lit.rows.cuts[block.band + 1];
-            while census.room > 0
-                && let Some(row) = next(pair.0, &counters.0, &mut down, &mut census.work)?
+            while wins.room > 0
+                && let Some(row) = next(pair.0, &counters.0, &mut down, &mut wins.work)?
             {
                 let mut across = lit.cols.cuts[block.cols.start]..lit.cols.cuts[block.cols.end];
-                while census.room > 0
-                    && let Some(col) = next(pair.1, &counters.1, &mut across, &mut census.work)?
+                while wins.room > 0
+                    && let Some(col) = next(pair.1, &counters.1, &mut across, &mut wins.work)?
                 {
                     if holes.binary_search(&(row, col)).is_err() {
-                        census.list(census::toggle(pair, (row, col)))?;
+                        wins.list(wins::toggle(pair, (row, col)))?;
                     }
                 }
             }

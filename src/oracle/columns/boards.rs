@@ -1,11 +1,11 @@
 use super::form::{Form, MoveForm};
-use super::marker::Marker;
+use super::writer::LabelWriter;
 use super::{ColumnKind, check_len, take};
 use crate::games::rectoggle::{self, Board};
 use crate::games::{GameKind, Position, Refusal, Work};
-use crate::nimber::{Field, Word};
+use crate::nimber::{Arithmetic, Word};
 use crate::oracle::query::Kind;
-use crate::oracle::{Cost, Wants};
+use crate::oracle::{Cost, Outputs};
 
 /// Rectoggle boards as columns, each with its own list of LEDs and its own limits.
 #[derive(Clone, Copy, Debug)]
@@ -52,9 +52,9 @@ impl<'a, W: Word> RectoggleColumns<'a, W> {
         })
     }
 
-    fn boards(self, field: &Field) -> impl Iterator<Item = Result<Board<'a, W>, Refusal>> {
+    fn boards(self, math: &Arithmetic) -> impl Iterator<Item = Result<Board<'a, W>, Refusal>> {
         (self.lists().enumerate()).map(|(index, (rows, cols, limits))| {
-            Board::new(field.kernel, rows, cols, limits).map_err(|bad| bad.at(index))
+            Board::new(math.kernel, rows, cols, limits).map_err(|bad| bad.at(index))
         })
     }
 }
@@ -72,9 +72,9 @@ impl<W: Word> ColumnKind<W> for RectoggleColumns<'_, W> {
         Form::like::<W>(Some(MoveForm::Rectangle))
     }
 
-    fn costs(&self, wants: Wants) -> impl Iterator<Item = (usize, Cost)> {
+    fn costs(&self, outputs: Outputs) -> impl Iterator<Item = (usize, Cost)> {
         let width = size_of::<W>() as u64;
-        let best_move = u64::from(wants.best_move) * GameKind::Rectoggle.move_nanos();
+        let best_move = u64::from(outputs.best_moves) * GameKind::Rectoggle.move_nanos();
         self.lists().map(move |(rows, cols, limits)| {
             let leds = rows.len() as u64;
             let value = Cost {
@@ -85,7 +85,7 @@ impl<W: Word> ColumnKind<W> for RectoggleColumns<'_, W> {
                 scratch: 16 * leds,
             };
             let bound = || rectoggle::bound(rectoggle::leds(rows, cols), &[], limits);
-            (1, value.and(wants.census_cost(bound, 4 * width)))
+            (1, value.and(outputs.wins_cost(bound, 4 * width)))
         })
     }
 
@@ -100,14 +100,14 @@ impl<W: Word> ColumnKind<W> for RectoggleColumns<'_, W> {
         }
     }
 
-    fn values(&self, field: &Field, _: Work, out: &mut [W]) -> Result<(), Refusal> {
-        for (board, out) in self.boards(field).zip(out) {
-            *out = W::new(board?.value(field));
+    fn values(&self, math: &Arithmetic, _: Work, out: &mut [W]) -> Result<(), Refusal> {
+        for (board, out) in self.boards(math).zip(out) {
+            *out = W::new(board?.value(math));
         }
         Ok(())
     }
 
-    fn play(&self, marker: &mut Marker) -> Result<(), Refusal> {
-        marker.mark_all(self.boards(marker.field))
+    fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {
+        writer.write_all(self.boards(writer.math))
     }
 }

@@ -1,10 +1,10 @@
 use super::form::Form;
-use super::marker::Marker;
+use super::writer::LabelWriter;
 use super::{ColumnKind, check_len, take};
 use crate::games::{GameKind, Refusal, Work, coins};
-use crate::nimber::{Field, Word};
+use crate::nimber::{Arithmetic, Word};
 use crate::oracle::query::Kind;
-use crate::oracle::{Cost, Wants};
+use crate::oracle::{Cost, Outputs};
 
 /// So many coins are multiplied at once, whichever positions they belong to.
 const BLOCK: usize = 512;
@@ -55,7 +55,7 @@ impl<W: Word> ColumnKind<W> for CoinColumns<'_, W> {
         Form::like::<W>(None)
     }
 
-    fn costs(&self, _: Wants) -> impl Iterator<Item = (usize, Cost)> {
+    fn costs(&self, _: Outputs) -> impl Iterator<Item = (usize, Cost)> {
         let cost = |numbers: u64| Cost {
             nanos: 10 + numbers * u64::from(8 + 2 * (numbers | 1).ilog2()),
             request: (1 + numbers) * size_of::<W>() as u64,
@@ -79,9 +79,9 @@ impl<W: Word> ColumnKind<W> for CoinColumns<'_, W> {
         }
     }
 
-    fn values(&self, field: &Field, work: Work, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, math: &Arithmetic, work: Work, out: &mut [W]) -> Result<(), Refusal> {
         let resolve = |heads: &[W]| {
-            coins::resolve(field, work, self.axes, heads.iter().map(|word| word.get()))
+            coins::resolve(math, work, self.axes, heads.iter().map(|word| word.get()))
         };
         let axes = resolve(self.heads).map_err(|whole| {
             let mut each = self.positions().enumerate();
@@ -98,7 +98,7 @@ impl<W: Word> ColumnKind<W> for CoinColumns<'_, W> {
             });
             let multiply = |a: Vec<u64>, b: Vec<u64>| {
                 let mut products = vec![0; a.len()];
-                field.products(&a, &b, &mut products);
+                math.products(&a, &b, &mut products);
                 products
             };
             along.reduce(multiply).unwrap_or_default()
@@ -120,7 +120,7 @@ impl<W: Word> ColumnKind<W> for CoinColumns<'_, W> {
         Ok(())
     }
 
-    fn play(&self, _: &mut Marker) -> Result<(), Refusal> {
+    fn play(&self, _: &mut LabelWriter) -> Result<(), Refusal> {
         Err(super::not_games())
     }
 }

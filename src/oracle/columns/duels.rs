@@ -1,11 +1,11 @@
 use super::form::{Form, MoveForm};
-use super::marker::Marker;
+use super::writer::LabelWriter;
 use super::{ColumnKind, take};
 use crate::games::digits_duel::{self, Duel};
 use crate::games::{Bound, GameKind, Refusal, Work};
-use crate::nimber::{Field, Word};
+use crate::nimber::{Arithmetic, Word};
 use crate::oracle::query::Kind;
-use crate::oracle::{Cost, Wants};
+use crate::oracle::{Cost, Outputs};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Duels<'a, W>(pub &'a [W]);
@@ -26,16 +26,16 @@ impl<W: Word> ColumnKind<W> for Duels<'_, W> {
         }
     }
 
-    fn costs(&self, wants: Wants) -> impl Iterator<Item = (usize, Cost)> {
+    fn costs(&self, outputs: Outputs) -> impl Iterator<Item = (usize, Cost)> {
         let width = size_of::<W>() as u64;
         let value = Cost {
-            nanos: if wants == Wants::default() { 2 } else { 30 },
+            nanos: if outputs.has_moves() { 30 } else { 2 },
             request: width,
             ..Cost::default()
         };
         std::iter::once((
             self.len(),
-            value.and(wants.census_cost(|| Bound::ONE_MOVE, width)),
+            value.and(outputs.wins_cost(|| Bound::ONE_MOVE, width)),
         ))
     }
 
@@ -43,12 +43,12 @@ impl<W: Word> ColumnKind<W> for Duels<'_, W> {
         Self(take(&mut self.0, count))
     }
 
-    fn values(&self, field: &Field, _: Work, out: &mut [W]) -> Result<(), Refusal> {
-        digits_duel::values(field, self.0, out);
+    fn values(&self, math: &Arithmetic, _: Work, out: &mut [W]) -> Result<(), Refusal> {
+        digits_duel::values(math, self.0, out);
         Ok(())
     }
 
-    fn play(&self, marker: &mut Marker) -> Result<(), Refusal> {
-        marker.mark_all(self.0.iter().map(|n| Ok(Duel(n.get()))))
+    fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {
+        writer.write_all(self.0.iter().map(|n| Ok(Duel(n.get()))))
     }
 }

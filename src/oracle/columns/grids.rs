@@ -1,14 +1,14 @@
 use std::marker::PhantomData;
 
 use super::form::{Form, MoveForm};
-use super::marker::Marker;
 use super::numbers::width_for;
+use super::writer::LabelWriter;
 use super::{ColumnKind, take};
 use crate::games::rectoggle::grid::{Bitmap, Grid};
 use crate::games::{Bound, GameKind, GridShape, LISTING_STEPS, Refusal, Sum, Term, Work};
-use crate::nimber::{Field, Word};
+use crate::nimber::{Arithmetic, Word};
 use crate::oracle::query::Kind;
-use crate::oracle::{Cost, Wants};
+use crate::oracle::{Cost, Outputs};
 
 /// Bitmaps of one shape, whose padding is zero.
 #[derive(Clone, Copy, Debug)]
@@ -55,33 +55,33 @@ impl<W: Word> ColumnKind<W> for Grids<'_, W> {
         let (rows, cols) = self.shape.sides();
         Form {
             value_width: width_for(self.shape.largest_value()),
-            count_width: width_for(self.shape.census_bound().moves),
+            count_width: width_for(self.shape.wins_bound().moves),
             move_width: width_for((rows.max(cols) - 1).into()),
             moves: Some(MoveForm::Rectangle),
         }
     }
 
-    fn costs(&self, wants: Wants) -> impl Iterator<Item = (usize, Cost)> {
+    fn costs(&self, outputs: Outputs) -> impl Iterator<Item = (usize, Cost)> {
         let (bytes, is_listed) = (
             self.shape.bytes() as u64,
             self.shape.listed_moves().is_some(),
         );
         let best_move = if is_listed { 30 } else { 500 + 8 * bytes };
         let value = Cost {
-            nanos: 1 + bytes / 2 + u64::from(wants.best_move) * best_move,
+            nanos: 1 + bytes / 2 + u64::from(outputs.best_moves) * best_move,
             request: bytes,
             ..Cost::default()
         };
-        let Bound { steps, moves } = self.shape.census_bound();
+        let Bound { steps, moves } = self.shape.wins_bound();
         let move_bytes = 4 * self.form().move_width as u64;
-        let mut census = wants.census_cost(|| Bound { steps, moves }, move_bytes);
+        let mut wins = outputs.wins_cost(|| Bound { steps, moves }, move_bytes);
         match is_listed {
-            true => census.nanos = census.nanos.min(moves / 2 + 10),
+            true => wins.nanos = wins.nanos.min(moves / 2 + 10),
             // The lit LEDs are unpacked.
-            false if census.nanos > 0 => census.scratch += 128 * bytes,
+            false if wins.nanos > 0 => wins.scratch += 128 * bytes,
             false => {}
         }
-        std::iter::once((self.len(), value.and(census)))
+        std::iter::once((self.len(), value.and(wins)))
     }
 
     fn preparation_nanos(&self) -> u64 {
@@ -93,24 +93,22 @@ impl<W: Word> ColumnKind<W> for Grids<'_, W> {
         Self { bits, ..*self }
     }
 
-    fn values(&self, _: &Field, _: Work, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, _: &Arithmetic, _: Work, out: &mut [W]) -> Result<(), Refusal> {
         Grid::of(self.shape).values(self.bits, out);
         Ok(())
     }
 
-    fn play(&self, marker: &mut Marker) -> Result<(), Refusal> {
+    fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {
         let grid = &*Grid::of(self.shape);
         let bitmaps = self.bits.chunks_exact(self.shape.bytes());
-        let (Some(most), Some(moves)) = (
-            marker.outputs.moves.winning_moves,
-            self.shape.listed_moves(),
-        ) else {
-            return marker.mark_all(bitmaps.map(|bits| Ok(Bitmap { grid, bits })));
+        let (Some(most), Some(moves)) = (writer.outputs.winning_moves, self.shape.listed_moves())
+        else {
+            return writer.write_all(bitmaps.map(|bits| Ok(Bitmap { grid, bits })));
         };
         let mut wins = vec![[0; 4]; moves as usize];
         for (index, bits) in bitmaps.enumerate() {
             let value = grid.value(bits).into();
-            marker.mark(
+            writer.write(
                 index,
                 &Sum::lone(&Term::valued(Bitmap { grid, bits }, value)),
             );
@@ -123,9 +121,9 @@ impl<W: Word> ColumnKind<W> for Grids<'_, W> {
             }
             let listed = &wins[..count.min(most as usize)];
             let steps = tries.len() as u64 + LISTING_STEPS * listed.len() as u64;
-            { marker.work }.spend(steps).map_err(|bad| bad.at(index))?;
-            marker.labels.winning_move_counts.push(count as u64);
-            (marker.labels.winning_moves.bytes).extend_from_slice(listed.as_flattened());
+            { writer.work }.spend(steps).map_err(|bad| bad.at(index))?;
+            writer.labels.winning_move_counts.push(count as u64);
+            (writer.labels.winning_moves.bytes).extend_from_slice(listed.as_flattened());
         }
         Ok(())
     }

@@ -1,13 +1,13 @@
 use std::rc::Rc;
 
 use super::form::{Form, MoveForm};
-use super::marker::Marker;
+use super::writer::LabelWriter;
 use super::{ColumnKind, take};
 use crate::games::heap::{self, Pile, Resolved};
 use crate::games::{GameKind, Refusal, Work};
-use crate::nimber::{Field, Word};
+use crate::nimber::{Arithmetic, Word};
 use crate::oracle::query::Kind;
-use crate::oracle::{Cost, Wants};
+use crate::oracle::{Cost, Outputs};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Heaps<'a, W> {
@@ -21,8 +21,8 @@ impl<'a, W: Word> Heaps<'a, W> {
     }
 
     #[inline(always)]
-    fn resolve<'f>(&self, field: &Field<'f>, work: Work) -> Result<Resolved<'f>, Refusal> {
-        Resolved::new(field, work, heap::parse(self.rule)?, self.sizes)
+    fn resolve<'f>(&self, math: &Arithmetic<'f>, work: Work) -> Result<Resolved<'f>, Refusal> {
+        Resolved::new(math, work, heap::parse(self.rule)?, self.sizes)
     }
 }
 
@@ -40,8 +40,8 @@ impl<W: Word> ColumnKind<W> for Heaps<'_, W> {
     }
 
     /// Values all cost the same. Moves are costed a block at a time, by its largest size.
-    fn costs(&self, wants: Wants) -> impl Iterator<Item = (usize, Cost)> {
-        let (width, has_moves) = (size_of::<W>() as u64, wants != Wants::default());
+    fn costs(&self, outputs: Outputs) -> impl Iterator<Item = (usize, Cost)> {
+        let (width, has_moves) = (size_of::<W>() as u64, outputs.has_moves());
         let rule = heap::parse(self.rule).ok().filter(|_| has_moves);
         self.sizes
             .chunks(if has_moves { 64 } else { usize::MAX })
@@ -51,13 +51,13 @@ impl<W: Word> ColumnKind<W> for Heaps<'_, W> {
                     .map(|rule| heap::bound(rule, W::largest(sizes)))
                     .unwrap_or_default();
                 let value = Cost {
-                    nanos: 2 + u64::from(wants.best_move) * (30 + bound.steps / 16),
+                    nanos: 2 + u64::from(outputs.best_moves) * (30 + bound.steps / 16),
                     request: width,
                     ..Cost::default()
                 };
                 (
                     sizes.len(),
-                    value.and(wants.census_cost(|| bound, 2 * width)),
+                    value.and(outputs.wins_cost(|| bound, 2 * width)),
                 )
             })
     }
@@ -71,19 +71,19 @@ impl<W: Word> ColumnKind<W> for Heaps<'_, W> {
         Self { sizes, ..*self }
     }
 
-    fn values(&self, field: &Field, work: Work, out: &mut [W]) -> Result<(), Refusal> {
-        field.kernel.vectorised(
+    fn values(&self, math: &Arithmetic, work: Work, out: &mut [W]) -> Result<(), Refusal> {
+        math.kernel.vectorised(
             #[inline(always)]
             || {
-                self.resolve(field, work)?.values(field, self.sizes, out);
+                self.resolve(math, work)?.values(math, self.sizes, out);
                 Ok(())
             },
         )
     }
 
-    fn play(&self, marker: &mut Marker) -> Result<(), Refusal> {
-        let rule = Rc::new(self.resolve(marker.field, marker.work)?);
-        marker.mark_all(
+    fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {
+        let rule = Rc::new(self.resolve(writer.math, writer.work)?);
+        writer.write_all(
             self.sizes
                 .iter()
                 .map(|size| Ok(Pile(rule.clone(), size.get()))),

@@ -1,10 +1,10 @@
+use super::Labels;
 use super::form::Form;
-use super::marker::Marker;
-use super::{Labels, Outputs};
+use super::writer::LabelWriter;
 use crate::games::{Refusal, Work};
-use crate::nimber::{Field, Word};
+use crate::nimber::{Arithmetic, Word};
 use crate::oracle::query::Kind;
-use crate::oracle::{Cost, Wants};
+use crate::oracle::{Cost, Outputs};
 
 /// The values of this many queries stay in the L1 cache on their way to the labels.
 const BLOCK: usize = 1024;
@@ -19,7 +19,7 @@ pub trait ColumnKind<W: Word>: Copy {
 
     /// Runs of consecutive queries, each as its length and the cost of one of its queries. Of the
     /// reply, that covers the listed moves alone.
-    fn costs(&self, wants: Wants) -> impl Iterator<Item = (usize, Cost)>;
+    fn costs(&self, outputs: Outputs) -> impl Iterator<Item = (usize, Cost)>;
 
     /// What any number of these queries cost before the first is answered.
     fn preparation_nanos(&self) -> u64 {
@@ -35,15 +35,15 @@ pub trait ColumnKind<W: Word>: Copy {
     fn split_off(&mut self, count: usize) -> Self;
 
     /// Fills `out`, which has an entry for each query.
-    fn values(&self, field: &Field, work: Work, out: &mut [W]) -> Result<(), Refusal>;
+    fn values(&self, math: &Arithmetic, work: Work, out: &mut [W]) -> Result<(), Refusal>;
 
     /// Writes the labels when they include moves.
-    fn play(&self, marker: &mut Marker) -> Result<(), Refusal>;
+    fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal>;
 
     /// Writes the labels when they are only values and winners.
     fn evaluate(
         mut self,
-        field: &Field,
+        math: &Arithmetic,
         work: Work,
         outputs: Outputs,
         out: &mut Labels,
@@ -56,14 +56,14 @@ pub trait ColumnKind<W: Word>: Copy {
             let values = &mut block[..self.len().min(BLOCK)];
             let front = self.split_off(values.len());
             front
-                .values(field, work, values)
+                .values(math, work, values)
                 .map_err(|bad| bad.after(done))?;
             done += values.len();
             if outputs.values {
                 out.values.extend(values);
             }
             if outputs.winners {
-                field.kernel.vectorised(
+                math.kernel.vectorised(
                     #[inline(always)]
                     || out.winners.extend(values, |value| value.get() != 0),
                 );

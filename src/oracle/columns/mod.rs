@@ -9,9 +9,9 @@ mod grids;
 mod heaps;
 mod kind;
 mod labels;
-mod marker;
 mod numbers;
 mod products;
+mod writer;
 
 pub use bits::Bits;
 pub use boards::RectoggleColumns;
@@ -21,16 +21,16 @@ pub(crate) use form::Form;
 pub(crate) use grids::Grids;
 pub(crate) use heaps::Heaps;
 pub(super) use kind::ColumnKind;
-pub use labels::{Labels, Outputs};
+pub use labels::Labels;
 pub use numbers::Numbers;
 pub(crate) use numbers::Slice;
 pub(crate) use products::Products;
 
-use self::marker::Marker;
+use self::writer::LabelWriter;
 use super::query::Kind;
-use super::{Cost, Wants};
+use super::{Cost, Outputs};
 use crate::games::{GridShape, Refusal, Work};
-use crate::nimber::{Field, Word};
+use crate::nimber::{Arithmetic, Word};
 
 /// Many queries of one kind, borrowed, for [`Oracle::label`](crate::Oracle::label).
 ///
@@ -45,13 +45,13 @@ use crate::nimber::{Field, Word};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Columns<'a, W = u32> {
-    pub(crate) queries: Queries<'a, W>,
+    pub(crate) queries: AnyColumns<'a, W>,
     pub(crate) checks: Option<Slice<'a>>,
 }
 
 /// It is matched once for each call, so inner loops know their kind.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Queries<'a, W> {
+pub(crate) enum AnyColumns<'a, W> {
     Duels(Duels<'a, W>),
     Products(Products<'a, W>),
     Boards(RectoggleColumns<'a, W>),
@@ -67,8 +67,8 @@ macro_rules! with_kind {
     };
     ($queries:expr, $it:pat, $wrap:pat, $body:expr, $($kind:ident)*) => {
         match $queries {
-            $(Queries::$kind($it) => {
-                let $wrap = Queries::<W>::$kind;
+            $(AnyColumns::$kind($it) => {
+                let $wrap = AnyColumns::<W>::$kind;
                 $body
             })*
         }
@@ -79,25 +79,25 @@ impl<'a> Columns<'a> {
     /// Rectoggle boards of one shape, one bitmap after another. A length that is not a whole
     /// number of bitmaps is refused, and so is a padding bit that is set.
     pub fn grids(shape: GridShape, bits: &'a [u8]) -> Result<Self, Refusal> {
-        Ok(Self::new(Queries::Grids(Grids::new(shape, bits)?)))
+        Ok(Self::new(AnyColumns::Grids(Grids::new(shape, bits)?)))
     }
 }
 
 impl<'a, W: Word> From<RectoggleColumns<'a, W>> for Columns<'a, W> {
     fn from(boards: RectoggleColumns<'a, W>) -> Self {
-        Self::new(Queries::Boards(boards))
+        Self::new(AnyColumns::Boards(boards))
     }
 }
 
 impl<'a, W: Word> Columns<'a, W> {
     /// The Digits Duel of each `n`.
     pub fn digits_duels(n: &'a [W]) -> Self {
-        Self::new(Queries::Duels(Duels(n)))
+        Self::new(AnyColumns::Duels(Duels(n)))
     }
 
     /// A [`Heap`](crate::Heap) of each size, under one rule. A rule that is not valid is refused.
     pub fn heaps(rule: &'a str, sizes: &'a [W]) -> Result<Self, Refusal> {
-        Ok(Self::new(Queries::Heaps(Heaps::new(rule, sizes)?)))
+        Ok(Self::new(AnyColumns::Heaps(Heaps::new(rule, sizes)?)))
     }
 
     /// [`Coins`](crate::Coins) under one set of axes, which have only values. Position i owns the
@@ -107,7 +107,7 @@ impl<'a, W: Word> Columns<'a, W> {
         head_counts: &'a [W],
         heads: &'a [W],
     ) -> Result<Self, Refusal> {
-        Ok(Self::new(Queries::Coins(CoinColumns::new(
+        Ok(Self::new(AnyColumns::Coins(CoinColumns::new(
             axes,
             head_counts,
             heads,
@@ -116,7 +116,7 @@ impl<'a, W: Word> Columns<'a, W> {
 
     /// The nim product of each pair. Columns of different lengths are refused.
     pub fn nim_products(a: &'a [W], b: &'a [W]) -> Result<Self, Refusal> {
-        Ok(Self::new(Queries::Products(Products::new(a, b)?)))
+        Ok(Self::new(AnyColumns::Products(Products::new(a, b)?)))
     }
 
     /// Also judges one move in each game, written as in [`Labels`]. Any other length is refused.
@@ -134,7 +134,7 @@ impl<'a, W: Word> Columns<'a, W> {
         self.len() == 0
     }
 
-    pub(crate) fn new(queries: Queries<'a, W>) -> Self {
+    pub(crate) fn new(queries: AnyColumns<'a, W>) -> Self {
         let checks = None;
         Self { queries, checks }
     }
@@ -167,7 +167,7 @@ impl<'a, W: Word> Columns<'a, W> {
     /// Empty columns of the right widths, unless these queries have no such outputs.
     pub(crate) fn blank_labels(&self, outputs: Outputs) -> Result<Labels, Refusal> {
         let form = self.form();
-        if form.moves.is_none() && (outputs.winners || outputs.moves != Wants::default()) {
+        if form.moves.is_none() && (outputs.winners || outputs.has_moves()) {
             return Err(not_games());
         }
         Ok(Labels {
@@ -187,8 +187,8 @@ impl<'a, W: Word> Columns<'a, W> {
         let columns = [
             (outputs.values, form.value_width),
             (outputs.winners, 1),
-            (outputs.moves.best_move, form.move_len() * form.move_width),
-            (outputs.moves.winning_moves.is_some(), form.count_width),
+            (outputs.best_moves, form.move_len() * form.move_width),
+            (outputs.winning_moves.is_some(), form.count_width),
             (is_checked, 1 + form.value_width),
         ];
         Cost {
@@ -209,7 +209,7 @@ impl<'a, W: Word> Columns<'a, W> {
                 nanos: it.preparation_nanos(),
                 ..Cost::default()
             };
-            let runs = it.costs(outputs.moves);
+            let runs = it.costs(outputs);
             runs.fold(start, |cost, (len, each)| {
                 cost.plus(len as u64, each.and(output))
             })
@@ -220,7 +220,7 @@ impl<'a, W: Word> Columns<'a, W> {
     pub(crate) fn fit(&self, outputs: Outputs, limit: Cost) -> usize {
         let (output, mut count, mut cost) = (self.output_cost(outputs), 0, Cost::default());
         with_kind!(&self.queries, |it, _| {
-            for (len, each) in it.costs(outputs.moves) {
+            for (len, each) in it.costs(outputs) {
                 let (each, before) = (each.and(output), cost);
                 cost = cost.plus(len as u64, each);
                 if !cost.is_within(limit) {
@@ -243,26 +243,26 @@ impl<'a, W: Word> Columns<'a, W> {
 
     pub(super) fn label(
         self,
-        field: &Field,
+        math: &Arithmetic,
         work: Work,
         outputs: Outputs,
         labels: &mut Labels,
     ) -> Result<(), Refusal> {
-        let needs_moves = outputs.moves != Wants::default() || self.checks.is_some();
+        let needs_moves = outputs.has_moves() || self.checks.is_some();
         let Some(form) = self.form().moves.filter(|_| needs_moves) else {
             return with_kind!(self.queries, |it, _| {
-                it.evaluate(field, work, outputs, labels)
+                it.evaluate(math, work, outputs, labels)
             });
         };
-        let mut marker = Marker {
-            field,
+        let mut writer = LabelWriter {
+            math,
             work,
             outputs,
             form,
             checks: self.checks,
             labels,
         };
-        with_kind!(&self.queries, |it, _| it.play(&mut marker))
+        with_kind!(&self.queries, |it, _| it.play(&mut writer))
     }
 }
 

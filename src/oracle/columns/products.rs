@@ -1,10 +1,10 @@
 use super::form::Form;
-use super::marker::Marker;
+use super::writer::LabelWriter;
 use super::{ColumnKind, check_len, take};
 use crate::games::{Refusal, Work};
-use crate::nimber::{Field, Word};
+use crate::nimber::{Arithmetic, Word};
 use crate::oracle::query::Kind;
-use crate::oracle::{Cost, Wants};
+use crate::oracle::{Cost, Outputs};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Products<'a, W> {
@@ -31,7 +31,7 @@ impl<W: Word> ColumnKind<W> for Products<'_, W> {
         Form::like::<W>(None)
     }
 
-    fn costs(&self, _: Wants) -> impl Iterator<Item = (usize, Cost)> {
+    fn costs(&self, _: Outputs) -> impl Iterator<Item = (usize, Cost)> {
         let cost = Cost {
             nanos: 6,
             request: 2 * size_of::<W>() as u64,
@@ -45,12 +45,12 @@ impl<W: Word> ColumnKind<W> for Products<'_, W> {
         Self { a, b }
     }
 
-    fn values(&self, field: &Field, _: Work, out: &mut [W]) -> Result<(), Refusal> {
-        field.products(self.a, self.b, out);
+    fn values(&self, math: &Arithmetic, _: Work, out: &mut [W]) -> Result<(), Refusal> {
+        math.products(self.a, self.b, out);
         Ok(())
     }
 
-    fn play(&self, _: &mut Marker) -> Result<(), Refusal> {
+    fn play(&self, _: &mut LabelWriter) -> Result<(), Refusal> {
         Err(super::not_games())
     }
 }

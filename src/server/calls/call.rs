@@ -14,14 +14,14 @@ use crate::server::stop::Stop;
 
 /// A place among the server's streams, and among those of one connection.
 #[derive(Default)]
-pub struct Slot {
+pub struct StreamPlace {
     on_server: Mutex<Option<OwnedSemaphorePermit>>,
     _on_connection: Option<OwnedSemaphorePermit>,
 }
 
 pub struct Call {
     pub shared: Arc<Shared>,
-    pub slot: Arc<Slot>,
+    pub place: Arc<StreamPlace>,
     pub busy: Busy,
     method: &'static str,
     deadline: Option<Instant>,
@@ -36,7 +36,7 @@ impl Call {
     ) -> Self {
         Self {
             shared,
-            slot: Arc::default(),
+            place: Arc::default(),
             busy,
             method,
             deadline,
@@ -44,13 +44,13 @@ impl Call {
     }
 
     /// Counts this call against the limits on streams.
-    pub fn take_slot(&mut self) -> Result<(), Stop> {
+    pub fn take_place(&mut self) -> Result<(), Stop> {
         let limits = &self.shared.settings;
         let on_connection = self.busy.peer().streams.clone().try_acquire_owned();
         let on_server = self.shared.streams.clone().try_acquire_owned();
         let on_server = on_server.map_err(|_| Stop::Streams(limits.max_streams))?;
         let full = Stop::ConnectionStreams(limits.max_connection_streams);
-        self.slot = Arc::new(Slot {
+        self.place = Arc::new(StreamPlace {
             on_server: Mutex::new(Some(on_server)),
             _on_connection: Some(on_connection.map_err(|_| full)?),
         });
@@ -61,7 +61,7 @@ impl Call {
     /// a stalled call does not keep others out meanwhile, it moves to a place of its own.
     pub fn step_aside(&self) {
         if let Ok(place) = self.shared.stalled.clone().try_acquire_owned()
-            && let Ok(mut on_server) = self.slot.on_server.lock()
+            && let Ok(mut on_server) = self.place.on_server.lock()
         {
             *on_server = Some(place);
         }

@@ -10,7 +10,7 @@ use http::Request;
 use http_body_util::BodyExt;
 use tonic::body::Body;
 
-use super::patience::Patience;
+use super::stall::StallTimer;
 use crate::server::Shared;
 use crate::server::stop::Stop;
 use crate::server::work::budget::{Loan, ORDINARY_BYTES};
@@ -57,16 +57,13 @@ impl Inbox {
     /// The one message of a unary call.
     pub async fn only_message(mut self) -> Result<Message, Stop> {
         if !self
-            .more_within(&mut self.patience(), &Loan::default())
+            .more_within(&mut self.timer(), &Loan::default())
             .await?
         {
             return Err(Stop::Cardinality);
         }
         let message = self.message().await?;
-        match self
-            .more_within(&mut self.patience(), &message.memory)
-            .await?
-        {
+        match self.more_within(&mut self.timer(), &message.memory).await? {
             true => Err(Stop::Cardinality),
             false => Ok(message),
         }
@@ -141,9 +138,9 @@ impl Inbox {
         if self.unread.len() >= len {
             return Ok(self.unread.split_to(len));
         }
-        let (mut patience, mut gathered) = (self.patience(), Vec::new());
+        let (mut timer, mut gathered) = (self.timer(), Vec::new());
         while gathered.len() < len {
-            if !self.more_within(&mut patience, memory).await? {
+            if !self.more_within(&mut timer, memory).await? {
                 return Err(Malformed::new("the stream ends before the message does").into());
             }
             let missing = len - gathered.len();
@@ -153,18 +150,18 @@ impl Inbox {
             }
             gathered.reserve_exact(missing);
             gathered.extend_from_slice(&part);
-            patience.moved(part.len());
+            timer.moved(part.len());
         }
         Ok(gathered.into())
     }
 
-    fn patience(&self) -> Patience {
-        Patience::new(self.shared.settings.stall_timeout)
+    fn timer(&self) -> StallTimer {
+        StallTimer::new(self.shared.settings.stall_timeout)
     }
 
-    async fn more_within(&mut self, patience: &mut Patience, memory: &Loan) -> Result<bool, Stop> {
+    async fn more_within(&mut self, timer: &mut StallTimer, memory: &Loan) -> Result<bool, Stop> {
         let stalled = Stop::StalledSending(self.shared.settings.stall_timeout);
-        let more = patience.wait(std::slice::from_ref(memory), self.has_more());
+        let more = timer.wait(std::slice::from_ref(memory), self.has_more());
         more.await.ok_or(stalled)?
     }
 }

@@ -3,9 +3,9 @@
 mod call;
 mod inbox;
 mod outbox;
-mod patience;
 mod router;
 mod service;
+mod stall;
 
 pub use router::Router;
 pub use service::NAME;

@@ -17,8 +17,8 @@ use tokio_util::task::AbortOnDropHandle;
 use tonic::Status;
 use tonic::body::Body;
 
-use super::call::{Call, Slot};
-use super::patience::Patience;
+use super::call::{Call, StreamPlace};
+use super::stall::StallTimer;
 use crate::Oracle;
 use crate::server::Shared;
 use crate::server::stop::Stop;
@@ -36,7 +36,7 @@ pub struct Outbox {
     frames: mpsc::UnboundedSender<Frame<Bytes>>,
     /// One permit for each byte of capacity.
     room: Arc<Semaphore>,
-    slot: Arc<Slot>,
+    place: Arc<StreamPlace>,
     shared: Arc<Shared>,
     joined: Vec<u8>,
     /// The oracle of the joined replies, if its table is still to be found intact.
@@ -44,14 +44,14 @@ pub struct Outbox {
     nanos: u64,
 }
 
-/// Bytes that keep their room, and their stream's slot, until the transport has written them.
-struct Chunk {
+/// Bytes that keep their room, and their stream's place, until the transport has written them.
+struct Outgoing {
     bytes: Vec<u8>,
     _room: OwnedSemaphorePermit,
-    _slot: Arc<Slot>,
+    _place: Arc<StreamPlace>,
 }
 
-impl AsRef<[u8]> for Chunk {
+impl AsRef<[u8]> for Outgoing {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
     }
@@ -66,7 +66,7 @@ where
     let work = produce(Outbox {
         frames: frames.clone(),
         room: Arc::new(Semaphore::new(CAPACITY)),
-        slot: call.slot.clone(),
+        place: call.place.clone(),
         shared: call.shared.clone(),
         unconfirmed: None,
         joined: Vec::new(),
@@ -146,11 +146,9 @@ impl Outbox {
             }
         } else {
             self.flush().await?;
-            let mut patience = self.patience();
+            let mut timer = self.timer();
             for chunk in reply.chunks {
-                let room = self
-                    .room_for(chunk.len(), &mut patience, &reply.loans)
-                    .await?;
+                let room = self.room_for(chunk.len(), &mut timer, &reply.loans).await?;
                 let bytes = chunk.bytes().await?;
                 if bytes.len() <= CAPACITY {
                     self.send(bytes, room);
@@ -159,9 +157,7 @@ impl Outbox {
                 // One query's long answer. The transport gets copies, which a stall cannot pin.
                 drop(room);
                 for part in bytes.chunks(CAPACITY / 3) {
-                    let room = self
-                        .room_for(part.len(), &mut patience, &reply.loans)
-                        .await?;
+                    let room = self.room_for(part.len(), &mut timer, &reply.loans).await?;
                     self.send(part.to_vec(), room);
                 }
             }
@@ -182,7 +178,7 @@ impl Outbox {
         self.confirm()?;
         if !self.joined.is_empty() {
             let room = self
-                .room_for(self.joined.len(), &mut self.patience(), &[])
+                .room_for(self.joined.len(), &mut self.timer(), &[])
                 .await?;
             let joined = std::mem::take(&mut self.joined);
             self.send(joined, room);
@@ -198,27 +194,27 @@ impl Outbox {
         Ok(())
     }
 
-    fn patience(&self) -> Patience {
-        Patience::new(self.shared.settings.stall_timeout)
+    fn timer(&self) -> StallTimer {
+        StallTimer::new(self.shared.settings.stall_timeout)
     }
 
     async fn room_for(
         &self,
         len: usize,
-        patience: &mut Patience,
+        timer: &mut StallTimer,
         loans: &[Loan],
     ) -> Result<OwnedSemaphorePermit, Stop> {
         let room = (self.room.clone()).acquire_many_owned(len.clamp(SMALL, CAPACITY) as u32);
-        let room = patience.wait(loans, room).await.and_then(Result::ok);
-        patience.moved(len);
+        let room = timer.wait(loans, room).await.and_then(Result::ok);
+        timer.moved(len);
         room.ok_or(Stop::StalledReading(self.shared.settings.stall_timeout))
     }
 
     fn send(&self, bytes: Vec<u8>, room: OwnedSemaphorePermit) {
-        let chunk = Bytes::from_owner(Chunk {
+        let chunk = Bytes::from_owner(Outgoing {
             bytes,
             _room: room,
-            _slot: self.slot.clone(),
+            _place: self.place.clone(),
         });
         // Fails only once the body is dropped, which aborts this task.
         let _ = self.frames.send(Frame::data(chunk));

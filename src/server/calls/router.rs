@@ -105,9 +105,9 @@ impl Router {
         peer.admit(&self.shared)?;
         self.shared.tokens.load().authorize(request.headers())?;
         let Some((path, method)) = method else {
-            let slot = self.reflection_streams.clone().try_acquire_owned();
-            let slot = slot.map_err(|_| Stop::ReflectionStreams(REFLECTION_STREAMS))?;
-            return self.side_call(peer.busy(), Some(slot), request).await;
+            let place = self.reflection_streams.clone().try_acquire_owned();
+            let place = place.map_err(|_| Stop::ReflectionStreams(REFLECTION_STREAMS))?;
+            return self.side_call(peer.busy(), Some(place), request).await;
         };
         let call = Call::new(self.shared.clone(), peer.busy(), path, deadline);
         Ok(service::handle(call, method, request).await)
@@ -116,7 +116,7 @@ impl Router {
     async fn side_call(
         &self,
         busy: Busy,
-        slot: Option<OwnedSemaphorePermit>,
+        place: Option<OwnedSemaphorePermit>,
         mut request: Request<Body>,
     ) -> Result<Response<Body>, Stop> {
         // tonic would refuse an unknown encoding even if no message is compressed.
@@ -130,7 +130,7 @@ impl Router {
             Body::new(UntilClosing {
                 body,
                 closing: Box::pin(self.shared.closing.clone().cancelled_owned()),
-                _held: (busy, slot),
+                _held: (busy, place),
             })
         }))
     }

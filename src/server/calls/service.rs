@@ -59,7 +59,7 @@ pub async fn handle(mut call: Call, method: Method, request: Request<Body>) -> R
         _ if shared.draining.is_cancelled() => Err(Stop::ShuttingDown),
         // A client asks for the limits first, and must get them from a full server too.
         Method::GetInfo => Ok(()),
-        Method::Evaluate | Method::Stream(_) => call.take_slot(),
+        Method::Evaluate | Method::Stream(_) => call.take_place(),
     };
     let reply = match admitted.map(|()| method) {
         Err(stop) => Err(stop),

@@ -84,12 +84,12 @@ async fn open(
     guest: Option<OwnedSemaphorePermit>,
 ) -> Option<Watched> {
     let settings = &shared.settings;
-    let patience = match guest {
+    let timer = match guest {
         Some(_) => GUEST_TIME,
         None => settings.stall_timeout.min(settings.idle_timeout),
     };
     if let Some(tls) = shared.tls.load_full() {
-        let handshake = timeout(patience, tls.0.accept(socket).into_fallible()).await;
+        let handshake = timeout(timer, tls.0.accept(socket).into_fallible()).await;
         match handshake
             .map_err(|late| (late.into(), None))
             .and_then(|done| done.map_err(|(error, socket)| (error, Some(socket))))
@@ -125,7 +125,7 @@ async fn open(
         guest,
         has_spoken: false,
         idle_timeout: settings.idle_timeout,
-        next_check: Box::pin(sleep(patience)),
+        next_check: Box::pin(sleep(timer)),
         stay: None,
     })
 }

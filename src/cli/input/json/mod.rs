@@ -11,8 +11,8 @@ use prost::Message;
 use self::record::{MAX_RECORD_BYTES, Members, Record};
 use self::schema::SCHEMA;
 use super::{Failure, Text};
+use crate::Outputs;
 use crate::cli::pipeline::Records;
-use crate::oracle::Wants;
 use crate::wire::rows::{self, Item};
 use crate::wire::{Limits, Malformed, proto as pb};
 use crate::{Query, Refusal};
@@ -21,7 +21,7 @@ use crate::{Query, Refusal};
 pub struct Asked {
     /// Boxed, since it is large and changes hands several times.
     pub query: Result<Box<Query>, Refusal>,
-    pub wants: Wants,
+    pub outputs: Outputs,
     /// The `answer` beside it, with its line.
     pub label: Option<Box<(u64, pb::Answer)>>,
 }
@@ -35,10 +35,10 @@ struct Labelled {
     answer: Option<pb::Answer>,
 }
 
-pub struct Queries {
+pub struct QueryReader {
     record: Record,
     /// What the flags ask for. A request can ask for more.
-    wants: Wants,
+    outputs: Outputs,
     /// Whether the text is inside an array of queries, and if so whether at its start.
     array: Option<Position>,
     request: Option<Request>,
@@ -57,16 +57,16 @@ enum Position {
 /// ends, or until they are more than a server would take.
 struct Request {
     offset: u64,
-    wants: Wants,
+    outputs: Outputs,
     held: Vec<Asked>,
     released_early: bool,
 }
 
-impl Queries {
-    pub fn new(text: Text, wants: Wants, warn: fn(String)) -> Self {
+impl QueryReader {
+    pub fn new(text: Text, outputs: Outputs, warn: fn(String)) -> Self {
         Self {
             record: Record::new(text),
-            wants,
+            outputs,
             array: None,
             request: None,
             ready: VecDeque::new(),
@@ -122,7 +122,7 @@ impl Queries {
         let (query, label) = if self.array.is_none() && is_of(&SCHEMA.request) {
             self.request = Some(Request {
                 offset: record.text.offset(),
-                wants: self.wants,
+                outputs: self.outputs,
                 held: Vec::new(),
                 released_early: false,
             });
@@ -140,7 +140,10 @@ impl Queries {
             record.whole(&SCHEMA.query, has_key)?;
             (build(&record.bytes), None)
         };
-        let (query, wants) = (query.map_err(|error| record.text.error(error))?, self.wants);
+        let (query, outputs) = (
+            query.map_err(|error| record.text.error(error))?,
+            self.outputs,
+        );
         if let Some(line) = record.rounding_line
             && let Some(warn) = self.warn.take()
         {
@@ -152,7 +155,7 @@ impl Queries {
         }
         self.accept(Asked {
             query,
-            wants,
+            outputs,
             label,
         });
         Ok(())
@@ -167,16 +170,13 @@ impl Queries {
         record.member(&SCHEMA.request, &mut Members::default())?;
         let member = rows::options(&record.bytes).map_err(|error| record.text.error(error))?;
         if let Some(request) = &mut self.request {
-            let wants = Wants {
-                best_move: request.wants.best_move || member.with_moves,
-                winning_moves: request.wants.winning_moves.max(member.max_winning_moves),
-            };
-            if request.released_early && wants != request.wants {
+            let outputs = request.outputs.and(Outputs::of_rows(&member));
+            if request.released_early && outputs != request.outputs {
                 return Err(record.text.error(
                     "this option comes too late in so long a request; use --moves or --max-winning-moves",
                 ));
             }
-            request.wants = wants;
+            request.outputs = outputs;
         }
         Ok(())
     }
@@ -195,9 +195,9 @@ impl Queries {
 
     fn release(&mut self) {
         if let Some(request) = &mut self.request {
-            let (held, wants) = (std::mem::take(&mut request.held), request.wants);
+            let (held, outputs) = (std::mem::take(&mut request.held), request.outputs);
             self.ready
-                .extend(held.into_iter().map(|asked| Asked { wants, ..asked }));
+                .extend(held.into_iter().map(|asked| Asked { outputs, ..asked }));
         }
     }
 }
@@ -216,7 +216,7 @@ fn build(query: &[u8]) -> Result<Result<Box<Query>, Refusal>, Malformed> {
     rows::decode_query(query).map(|query| Query::from_message(query).map(Box::new))
 }
 
-impl Records for Queries {
+impl Records for QueryReader {
     type Record = Asked;
 
     fn next(&mut self) -> Result<Option<Asked>, Failure> {

@@ -5,10 +5,10 @@ mod prepared;
 pub(crate) use prepared::Grid;
 
 use super::axes::{self, Axes, Led};
-use super::census::{self, Pairs};
+use super::wins::{self, Pairs};
 use crate::games::moves::{Action, Illegal};
-use crate::games::{Bound, Census, Position, Refusal};
-use crate::nimber::Field;
+use crate::games::{Bound, Position, Refusal, Wins};
+use crate::nimber::Arithmetic;
 
 /// The size of some Rectoggle boards, and their limits on a move.
 ///
@@ -75,7 +75,8 @@ impl GridShape {
 
     /// The value of each LED in reading order, from the embedded table.
     pub(crate) fn led_values(self) -> impl Iterator<Item = u64> {
-        (0..self.cells()).map(move |cell| self.axes.led_value(Field::embedded(), self.led(cell)))
+        (0..self.cells())
+            .map(move |cell| self.axes.led_value(Arithmetic::embedded(), self.led(cell)))
     }
 
     /// The longest sides that a move can have.
@@ -100,7 +101,7 @@ impl GridShape {
     }
 
     /// A corner has at most one winning move of each height, and one of each width.
-    pub(crate) fn census_bound(self) -> Bound {
+    pub(crate) fn wins_bound(self) -> Bound {
         let (rows, cols, (down, across)) =
             (u64::from(self.rows), u64::from(self.cols), self.reach());
         Bound {
@@ -131,25 +132,25 @@ fn is_lit(bits: &[u8], cell: usize) -> bool {
 }
 
 impl Position for Bitmap<'_> {
-    fn value(&self, _: &Field) -> u64 {
+    fn value(&self, _: &Arithmetic) -> u64 {
         self.grid.value(self.bits).into()
     }
 
-    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal> {
+    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
         let shape = self.grid.shape;
         let (rows, cols) = (u64::from(shape.rows), u64::from(shape.cols));
-        shape.axes.worth(field, action, |(row, col)| {
+        shape.axes.worth(math, action, |(row, col)| {
             row < rows && col < cols && is_lit(self.bits, (row * cols + col) as usize)
         })
     }
 
-    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action> {
+    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
         if let Some(moves) = self.grid.moves_worth(change) {
             let legal = moves.iter().find(|chosen| chosen.is_legal(self.bits));
             return legal.map(|chosen| chosen.action());
         }
         let (axes, top_bit) = (self.grid.shape.axes, 1 << change.checked_ilog2()?);
-        let corner = (self.leds()).find(|&led| axes.led_value(field, led) & top_bit != 0)?;
+        let corner = (self.leds()).find(|&led| axes.led_value(math, led) & top_bit != 0)?;
         axes.move_at(corner, change)
     }
 
@@ -157,18 +158,13 @@ impl Position for Bitmap<'_> {
         self.leds().next().map(axes::turn_off)
     }
 
-    fn census_steps(&self) -> u64 {
+    fn wins_steps(&self) -> u64 {
         let lit = self.bits.iter().map(|byte| u64::from(byte.count_ones()));
         self.grid.shape.pairs().steps(lit.sum())
     }
 
-    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal> {
+    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
         let (pairs, leds) = (self.grid.shape.pairs(), self.leds().collect::<Vec<_>>());
-        census::at_corners(
-            field,
-            pairs.worth(field, change),
-            leds.iter().copied(),
-            census,
-        )
+        wins::at_corners(math, pairs.worth(math, change), leds.iter().copied(), wins)
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{GridShape, is_lit};
 use crate::games::{Action, Rectangle};
-use crate::nimber::{Field, Word};
+use crate::nimber::{Arithmetic, Word};
 
 /// A shape with no more moves than this has them all listed, by their values.
 const MOST_MOVES: u64 = 1 << 16;
@@ -68,10 +68,10 @@ impl Grid {
     }
 
     fn new(shape: GridShape) -> Self {
-        let field = Field::embedded();
+        let math = Arithmetic::embedded();
         let (mut tables, mut known) = (Vec::new(), HashMap::new());
         let table_of_byte = (0..shape.bytes()).map(|byte| {
-            let value = |bit| shape.axes.led_value(field, shape.led(8 * byte + 7 - bit)) as u16;
+            let value = |bit| shape.axes.led_value(math, shape.led(8 * byte + 7 - bit)) as u16;
             *known
                 .entry(std::array::from_fn(value))
                 .or_insert_with_key(|bits| {
@@ -83,7 +83,7 @@ impl Grid {
             shape,
             table_of_byte: table_of_byte.collect(),
             tables,
-            moves: shape.listed_moves().map(|_| moves_by_worth(field, shape)),
+            moves: shape.listed_moves().map(|_| moves_by_worth(math, shape)),
         }
     }
 
@@ -129,7 +129,7 @@ fn byte_table(bits: &[u16; 8]) -> [u16; 256] {
     table
 }
 
-fn moves_by_worth(field: &Field, shape: GridShape) -> (Vec<SmallMove>, Vec<u32>) {
+fn moves_by_worth(math: &Arithmetic, shape: GridShape) -> (Vec<SmallMove>, Vec<u32>) {
     let (down, across) = shape.reach();
     let mut moves = Vec::new();
     for corner in 0..shape.cells() {
@@ -140,7 +140,7 @@ fn moves_by_worth(field: &Field, shape: GridShape) -> (Vec<SmallMove>, Vec<u32>)
                 let sides = [top, left, bottom, right].map(|side| side as u8);
                 let corner = corner as u16;
                 (
-                    shape.axes.rectangle_value(field, rectangle),
+                    shape.axes.rectangle_value(math, rectangle),
                     SmallMove { sides, corner },
                 )
             }));

@@ -1,8 +1,8 @@
 //! What a game must provide.
 
 use super::moves::{Action, Illegal};
-use super::{Bound, Census, Refusal, Work};
-use crate::nimber::Field;
+use super::{Bound, Refusal, Wins, Work};
+use crate::nimber::Arithmetic;
 
 /// What can be said of a game before it is validated.
 pub trait Rules {
@@ -16,7 +16,7 @@ pub trait Rules {
     const MOVE_NANOS: u64;
 
     fn validate<'a>(
-        field: &Field<'a>,
+        math: &Arithmetic<'a>,
         work: Work,
         setup: &'a Self::Setup,
     ) -> Result<Self::Position<'a>, Refusal>;
@@ -28,7 +28,7 @@ pub trait Rules {
     fn rule_texts(setup: &Self::Setup) -> &[String];
 
     /// For planning. It must not take longer than reading the game does.
-    fn census_bound(setup: &Self::Setup) -> Bound;
+    fn wins_bound(setup: &Self::Setup) -> Bound;
 
     /// A legal move, as an instruction to a person.
     fn words(setup: &Self::Setup, action: Action) -> String;
@@ -36,20 +36,20 @@ pub trait Rules {
 
 /// A game that has been found valid. A move is *worth* the XOR of the values before and after it.
 pub trait Position {
-    fn value(&self, field: &Field) -> u64;
+    fn value(&self, math: &Arithmetic) -> u64;
 
-    fn worth(&self, field: &Field, action: Action) -> Result<u64, Illegal>;
+    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal>;
 
     /// A move that is worth `change`, whose top bit is set in the value. By the definition of
     /// mex there is one, unless the table is wrong.
-    fn lowering_move(&self, field: &Field, change: u64) -> Option<Action>;
+    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action>;
 
     /// A move that changes least, if the game is not over.
     fn least_move(&self) -> Option<Action>;
 
-    /// The steps of [`Self::census`] that are known before it starts. It spends any others itself.
-    fn census_steps(&self) -> u64;
+    /// The steps of [`Self::find_wins`] that are known before it starts. It spends any others itself.
+    fn wins_steps(&self) -> u64;
 
     /// Finds every move that is worth `change`, which is not 0. Such a move may raise the value.
-    fn census(&self, field: &Field, change: u64, census: &mut Census) -> Result<(), Refusal>;
+    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal>;
 }

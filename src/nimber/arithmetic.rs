@@ -8,21 +8,21 @@ use super::{Word, portable};
 use super::{nibbles::Nibbles, planes};
 use crate::table::{Sections, Table};
 
-pub(super) static FIELD: LazyLock<Field<'static>> = LazyLock::new(|| Field {
+pub(super) static EMBEDDED: LazyLock<Arithmetic<'static>> = LazyLock::new(|| Arithmetic {
     table: Table::embedded_sections(),
     kernel: Kernel::default(),
 });
 
 /// Arithmetic on 64-bit nimbers, from one table with one kernel.
 #[derive(Clone, Copy)]
-pub struct Field<'a> {
+pub struct Arithmetic<'a> {
     pub table: Sections<'a>,
     pub kernel: Kernel,
 }
 
-impl Field<'_> {
-    pub fn embedded() -> &'static Field<'static> {
-        &FIELD
+impl Arithmetic<'_> {
+    pub fn embedded() -> &'static Arithmetic<'static> {
+        &EMBEDDED
     }
 
     #[inline]

@@ -3,11 +3,11 @@
 use super::form::MoveForm;
 use super::numbers::Slice;
 use super::{Labels, Outputs};
-use crate::games::{Census, Move, Position, Refusal, Sum, Term, Work};
-use crate::nimber::Field;
+use crate::games::{Move, Position, Refusal, Sum, Term, Wins, Work};
+use crate::nimber::Arithmetic;
 
-pub struct Marker<'a> {
-    pub field: &'a Field<'a>,
+pub struct LabelWriter<'a> {
+    pub math: &'a Arithmetic<'a>,
     pub work: Work,
     pub outputs: Outputs,
     pub form: MoveForm,
@@ -15,23 +15,23 @@ pub struct Marker<'a> {
     pub labels: &'a mut Labels,
 }
 
-impl Marker<'_> {
+impl LabelWriter<'_> {
     /// Writes every label of each game.
-    pub fn mark_all<P: Position>(
+    pub fn write_all<P: Position>(
         &mut self,
         games: impl Iterator<Item = Result<P, Refusal>>,
     ) -> Result<(), Refusal> {
         games.enumerate().try_for_each(|(index, game)| {
-            let term = Term::new(self.field, game?);
+            let term = Term::new(self.math, game?);
             let game = Sum::lone(&term);
-            self.mark(index, &game);
-            self.census(&game).map_err(|bad| bad.at(index))
+            self.write(index, &game);
+            self.find_wins(&game).map_err(|bad| bad.at(index))
         })
     }
 
     /// Writes every label but the winning moves.
     #[inline]
-    pub fn mark(&mut self, index: usize, game: &Sum<impl Position>) {
+    pub fn write(&mut self, index: usize, game: &Sum<impl Position>) {
         let labels = &mut *self.labels;
         if self.outputs.values {
             labels.values.push(game.value);
@@ -39,15 +39,15 @@ impl Marker<'_> {
         if self.outputs.winners {
             labels.winners.push(game.value != 0);
         }
-        if self.outputs.moves.best_move {
-            match game.best_move(self.field) {
+        if self.outputs.best_moves {
+            match game.best_move(self.math) {
                 Some(best) => self.form.write(best.action, &mut labels.best_moves),
                 None => labels.best_moves.extend(self.form.none()),
             }
         }
         if let Some(checks) = self.checks {
             let chosen = Move::new(self.form.read(checks, index));
-            let (verdict, after) = match game.value_after(self.field, chosen) {
+            let (verdict, after) = match game.value_after(self.math, chosen) {
                 Ok(0) => (Labels::WINNING, 0),
                 Ok(after) => (Labels::LOSING, after),
                 Err(_) => (Labels::ILLEGAL, 0),
@@ -57,14 +57,14 @@ impl Marker<'_> {
         }
     }
 
-    pub fn census(&mut self, game: &Sum<impl Position>) -> Result<(), Refusal> {
-        let Some(most) = self.outputs.moves.winning_moves else {
+    pub fn find_wins(&mut self, game: &Sum<impl Position>) -> Result<(), Refusal> {
+        let Some(most) = self.outputs.winning_moves else {
             return Ok(());
         };
         let mut list = |_, action| self.form.write(action, &mut self.labels.winning_moves);
-        let mut census = Census::new(self.work, most, &mut list);
-        game.census(self.field, &mut census)?;
-        let (count, counts) = (census.count, &mut self.labels.winning_move_counts);
+        let mut wins = Wins::new(self.work, most, &mut list);
+        game.find_wins(self.math, &mut wins)?;
+        let (count, counts) = (wins.count, &mut self.labels.winning_move_counts);
         if !counts.fits(count) {
             let width = counts.width();
             let message = format!("its {count} winning moves cannot be counted at width {width}");

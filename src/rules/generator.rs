@@ -65,7 +65,7 @@ impl<'a> Generator<'a> {
             Rule::Octal(digits) => Splitting::new(&digits.0, false).extend(values, len, budget),
             Rule::Grundy => Splitting::new(&[4], true).extend(values, len, budget),
             Rule::Run(set) => subtraction::extend_runs(set, values, len, budget),
-            Rule::Nim | Rule::DigitsDuel | Rule::Ruler(_) | Rule::Few(_) => {
+            Rule::Nim | Rule::DigitsDuel | Rule::Ruler(_) | Rule::Named(_) => {
                 unreachable!("{} has a formula", self.rule)
             }
         };

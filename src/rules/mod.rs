@@ -12,6 +12,6 @@ mod splitting;
 mod subtraction;
 
 pub use generator::{Generator, LARGEST_SIZE};
-pub use rule::{Few, Rule};
+pub use rule::{NamedAxis, Rule};
 pub use sequence::{Period, Sequence};
 pub use set::Set;

@@ -5,7 +5,7 @@ use super::{Action, Refusal};
 /// What a listed move costs. A step takes about a nanosecond.
 pub const LISTING_STEPS: u64 = 64;
 
-/// At most what a census of one game takes and finds.
+/// At most what the search for one game's winning moves takes and finds.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bound {
     pub steps: u64,
@@ -59,7 +59,7 @@ impl Work {
     }
 }
 
-pub struct Census<'a> {
+pub struct Wins<'a> {
     pub work: Work,
     pub count: u64,
     /// How many more moves are to be listed.
@@ -69,7 +69,7 @@ pub struct Census<'a> {
     list: &'a mut dyn FnMut(u32, Action),
 }
 
-impl<'a> Census<'a> {
+impl<'a> Wins<'a> {
     pub fn new(work: Work, most: u32, list: &'a mut dyn FnMut(u32, Action)) -> Self {
         Self {
             work,
@@ -84,9 +84,9 @@ impl<'a> Census<'a> {
     pub fn translating<T>(
         &mut self,
         translate: impl Fn(Action) -> Action,
-        search: impl FnOnce(&mut Census) -> T,
+        search: impl FnOnce(&mut Wins) -> T,
     ) -> T {
-        let mut inner = Census {
+        let mut inner = Wins {
             list: &mut |game, action| (self.list)(game, translate(action)),
             ..*self
         };

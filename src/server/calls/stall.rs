@@ -11,14 +11,14 @@ use crate::server::work::budget::Loan;
 const PROGRESS_BYTES: usize = 128 << 10;
 
 /// Lasts for one message.
-pub struct Patience {
+pub struct StallTimer {
     stall: Duration,
     /// When the client was first waited for, and when it last made progress.
     times: Option<(Instant, Instant)>,
     bytes: usize,
 }
 
-impl Patience {
+impl StallTimer {
     pub fn new(stall: Duration) -> Self {
         let (times, bytes) = (None, 0);
         Self {

@@ -10,9 +10,9 @@ use crate::errors::{Error, Result};
 /// Taking the GIL can mean waiting 5 ms for another thread, so it is not done often.
 const PAUSE: Duration = Duration::from_millis(100);
 
-pub struct Patience(Instant);
+pub struct Interrupts(Instant);
 
-impl Patience {
+impl Interrupts {
     pub fn new() -> Self {
         Self(Instant::now())
     }

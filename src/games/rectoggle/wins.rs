@@ -3,8 +3,8 @@
 use super::Rectangle;
 use super::axes::{Axes, Led};
 use super::spans::Spans;
-use crate::games::{Action, Bound, Census, Refusal};
-use crate::nimber::{DIVISION_STEPS, Field};
+use crate::games::{Action, Bound, Refusal, Wins};
+use crate::nimber::{Arithmetic, DIVISION_STEPS};
 
 /// The ways to write a value as the product of a value of rows and a value of columns. They do
 /// not depend on the corner, and are found by trying each value of the axis that has fewer.
@@ -34,10 +34,10 @@ impl Pairs {
         (self.tries()).saturating_mul(corners.saturating_add(DIVISION_STEPS))
     }
 
-    pub fn worth(self, field: &Field, value: u64) -> impl Iterator<Item = Pair> + Clone {
+    pub fn worth(self, math: &Arithmetic, value: u64) -> impl Iterator<Item = Pair> + Clone {
         let (Axes { down, across }, (most_down, most_across)) = (self.axes, self.largest);
         let tries = 1..=self.tries();
-        (tries.clone().zip(field.quotients(value, tries))).filter_map(move |(tried, other)| {
+        (tries.clone().zip(math.quotients(value, tries))).filter_map(move |(tried, other)| {
             let (rows, cols) = match most_down <= most_across {
                 true => (tried, other),
                 false => (other, tried),
@@ -58,25 +58,25 @@ pub fn toggle((rows, cols): Pair, (row, col): Led) -> Action {
 }
 
 /// How many of `corners` allow `pair`.
-pub fn count(field: &Field, pair: Pair, corners: impl Iterator<Item = Led>) -> u64 {
-    field.kernel.vectorised(
+pub fn count(math: &Arithmetic, pair: Pair, corners: impl Iterator<Item = Led>) -> u64 {
+    math.kernel.vectorised(
         #[inline(always)]
         || corners.map(|led| u64::from(allows(pair, led))).sum(),
     )
 }
 
 pub fn at_corners(
-    field: &Field,
+    math: &Arithmetic,
     pairs: impl Iterator<Item = Pair>,
     corners: impl Iterator<Item = Led> + Clone,
-    census: &mut Census,
+    wins: &mut Wins,
 ) -> Result<(), Refusal> {
     for pair in pairs {
-        let moves = count(field, pair, corners.clone());
-        census.count(moves.into())?;
+        let moves = count(math, pair, corners.clone());
+        wins.count(moves.into())?;
         let allowed = corners.clone().filter(|&led| allows(pair, led));
-        for led in allowed.take(moves.min(census.room) as usize) {
-            census.list(toggle(pair, led))?;
+        for led in allowed.take(moves.min(wins.room) as usize) {
+            wins.list(toggle(pair, led))?;
         }
     }
     Ok(())

@@ -22,18 +22,18 @@ pub enum Rule {
     /// The same for any number up to this one, or any at all.
     Ruler(Option<u64>),
     /// An axis: turn a few coins anywhere.
-    Few(Few),
+    Named(NamedAxis),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Few {
+pub enum NamedAxis {
     TurningTurtles,
     Twins,
     MockTurtles,
     Triplets,
 }
 
-impl Few {
+impl NamedAxis {
     const ALL: [Self; 4] = [
         Self::TurningTurtles,
         Self::Twins,
@@ -86,7 +86,7 @@ impl FromStr for Rule {
             text => match text.split_once(':') {
                 Some(("take", set)) => Set::parse(set).map(Self::take),
                 Some(("run", written)) => Set::parse(written).map(|set| Self::run(set, written)),
-                _ => (Few::ALL.into_iter().find(|few| few.name() == text)).map(Self::Few).ok_or(
+                _ => (NamedAxis::ALL.into_iter().find(|named| named.name() == text)).map(Self::Named).ok_or(
                     "take:SET, run:SET, an octal code such as 0.77, or a name such as kayles or twins",
                 ),
             },
@@ -145,12 +145,12 @@ impl Rule {
     pub fn has_formula(&self) -> bool {
         matches!(
             self,
-            Self::Nim | Self::DigitsDuel | Self::Ruler(_) | Self::Few(_)
+            Self::Nim | Self::DigitsDuel | Self::Ruler(_) | Self::Named(_)
         )
     }
 
     pub fn is_axis(&self) -> bool {
-        matches!(self, Self::Run(_) | Self::Ruler(_) | Self::Few(_))
+        matches!(self, Self::Run(_) | Self::Ruler(_) | Self::Named(_))
     }
 
     /// For a rule whose every value follows from so many before it.
@@ -178,7 +178,7 @@ impl fmt::Display for Rule {
             Self::Run(set) => write!(f, "run:{set}"),
             Self::Ruler(Some(last)) => write!(f, "run:1-{last}"),
             Self::Ruler(None) => f.write_str("run:1-"),
-            Self::Few(few) => f.write_str(few.name()),
+            Self::Named(named) => f.write_str(named.name()),
             Self::Octal(Digits(digits)) => {
                 write!(f, "{}.", digits[0])?;
                 digits[1..].iter().try_for_each(|digit| digit.fmt(f))

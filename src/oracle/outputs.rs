@@ -1,0 +1,84 @@
+use super::Cost;
+use crate::games::{Bound, LISTING_STEPS};
+
+/// The most bytes that a listed move takes in a row's answer.
+pub const MAX_MOVE_BYTES: u64 = 128;
+
+/// Which [`Labels`](crate::Labels) are wanted. It starts with none.
+// Rows are asked in the same terms, and always have their value and winner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Outputs {
+    pub(crate) values: bool,
+    pub(crate) winners: bool,
+    pub(crate) best_moves: bool,
+    /// Count the winning moves, and list at most this many.
+    pub(crate) winning_moves: Option<u32>,
+}
+
+impl Outputs {
+    /// No outputs, which is enough for [checking moves](super::Columns::checking).
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds [`Labels::values`](crate::Labels::values).
+    pub fn with_values(mut self) -> Self {
+        self.values = true;
+        self
+    }
+
+    /// Adds [`Labels::winners`](crate::Labels::winners).
+    pub fn with_winners(mut self) -> Self {
+        self.winners = true;
+        self
+    }
+
+    /// Adds [`Labels::best_moves`](crate::Labels::best_moves).
+    pub fn with_best_moves(mut self) -> Self {
+        self.best_moves = true;
+        self
+    }
+
+    /// Adds [`Labels::winning_move_counts`](crate::Labels::winning_move_counts), and at most `most`
+    /// [`Labels::winning_moves`](crate::Labels::winning_moves) for each query. 0 only counts.
+    pub fn with_winning_moves(mut self, most: u32) -> Self {
+        self.winning_moves = Some(most);
+        self
+    }
+
+    /// All that either asks for.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self {
+            values: self.values || other.values,
+            winners: self.winners || other.winners,
+            best_moves: self.best_moves || other.best_moves,
+            winning_moves: self.winning_moves.max(other.winning_moves),
+        }
+    }
+
+    /// Whether any output needs more of a position than its value.
+    pub(crate) fn has_moves(self) -> bool {
+        self.best_moves || self.winning_moves.is_some()
+    }
+
+    pub(crate) fn lists_moves(self) -> bool {
+        self.winning_moves.is_some_and(|most| most > 0)
+    }
+
+    /// What finding winning moves adds to a query's cost, if a listed move takes `move_bytes`.
+    pub(crate) fn wins_cost(self, bound: impl FnOnce() -> Bound, move_bytes: u64) -> Cost {
+        let Some(most) = self.winning_moves else {
+            return Cost::default();
+        };
+        let Bound { steps, moves } = bound();
+        let listed = moves.min(most.into());
+        Cost {
+            // Few of the moves that could win do.
+            nanos: steps.saturating_add(listed * LISTING_STEPS / 8),
+            reply: listed * move_bytes,
+            scratch: listed * move_bytes,
+            ..Cost::default()
+        }
+    }
+}
