@@ -8,6 +8,9 @@ mod baby_steps;
 mod format;
 #[path = "src/table/generate.rs"]
 mod generate;
+#[allow(dead_code, reason = "the library uses the rest")]
+#[path = "src/meter.rs"]
+mod meter;
 #[cfg(feature = "client")]
 #[path = "build/proto.rs"]
 mod proto;
@@ -39,7 +42,7 @@ fn build() -> Result<(), Box<dyn Error>> {
     let max_n = max_n()?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     let embedded = File::create(out.join("grundy.tbl"))?;
-    let rules = catalog()?.generate(drop);
+    let rules = catalog()?.generate(drop)?;
     let logs = baby_steps::generate(|a, b| generate::product(a, b, 64));
     let optional = [
         (format::Section::Rules, &rules[..]),

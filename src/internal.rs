@@ -17,16 +17,21 @@ pub fn transport() -> tonic::transport::Server {
 /// The queries of an encoded `EvaluateRequest` as the server reads them, if it can.
 pub fn decode_rows(request: &[u8]) -> Option<proto::EvaluateRequest> {
     let mut decoded = rows::options(request).ok()?;
-    let read = rows::for_each_query(request, |query, _| {
-        rows::survey(query, &mut |_| {})?;
-        rows::decode_query(query).map(|query| decoded.queries.push(query))
-    });
-    read.ok().map(|()| decoded)
+    let mut rest = request;
+    while let Some(query) = rows::next_query(&mut rest).ok()? {
+        rows::survey(query, &mut |_| {}).ok()?;
+        decoded.queries.push(rows::decode_query(query).ok()?);
+    }
+    Some(decoded)
 }
 
 /// The server's work on an encoded `EvaluateRequest`, or why it would not answer the batch.
 pub fn answer_rows(oracle: &Oracle, request: Bytes) -> Result<Vec<u8>, String> {
     (Shape::Rows.plan(request, &Limits::DEFAULT))
-        .and_then(|batch| Ok(batch.assemble(batch.answer(oracle)?).concat()))
+        .and_then(|batch| {
+            Ok(batch
+                .assemble(batch.answer(&mut oracle.work(None))?)
+                .concat())
+        })
         .map_err(|fault| format!("{fault:?}"))
 }

@@ -35,6 +35,7 @@
 )]
 
 mod games;
+mod meter;
 mod nimber;
 mod oracle;
 mod rules;

@@ -1,26 +1,33 @@
 //! Column batches. A piece is a request of its own, which shares the whole request's buffer.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use prost::Message;
 
 use super::piece::{Batch, Fault, LOOSE_PIECE, PIECE, Part, Piece, Tally};
-use super::rules::RuleTexts;
+use crate::games::Work;
 use crate::wire::proto::{self as pb, evaluate_columns_request::Kind};
-use crate::wire::{self, Envelope, Limits};
-use crate::{Columns, Numbers, Oracle, Outputs, Refusal, Word};
+use crate::wire::{self, Envelope, Limits, Malformed};
+use crate::{Columns, Labels, Numbers, Outputs, Refusal, Word};
 
+#[derive(Clone)]
 struct Slice<W> {
     request: pb::EvaluateColumnsRequest,
+    whole: Arc<pb::EvaluateColumnsRequest>,
     /// The index in the batch of the first query.
     first: usize,
+    /// How many queries are answered, and their labels.
+    done: usize,
+    labels: Option<Labels>,
     word: PhantomData<W>,
 }
 
 pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
     wire::check_axes(&message)?;
-    let request = pb::EvaluateColumnsRequest::decode(message.clone())?;
+    let request =
+        Arc::new(pb::EvaluateColumnsRequest::decode(message.clone()).map_err(Malformed::from)?);
     let batch_id = request.batch_id;
     let needs_no_width =
         matches!(request.kind, Some(Kind::Grid(_))) && Outputs::of(&request).is_some();
@@ -36,16 +43,14 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
 
 fn plan_as<W: Word>(
     message: &Bytes,
-    request: &pb::EvaluateColumnsRequest,
+    request: &Arc<pb::EvaluateColumnsRequest>,
     limits: &Limits,
 ) -> Result<Batch, Refusal> {
     let mut rest = Columns::<W>::from_message(request)?;
     let (outputs, envelope, growth) = match Outputs::of(request) {
         Some(outputs) => {
-            let widths = rest
-                .blank_labels(outputs)?
-                .widths(outputs, rest.checks.is_some());
-            (outputs, Envelope::Labels(widths), 1)
+            rest.blank_labels(outputs)?;
+            (outputs, Envelope::Labels(rest.layout(outputs)), 1)
         }
         // Plain values are as wide as the request says, which for grids is wider than they need.
         None => (
@@ -62,9 +67,9 @@ fn plan_as<W: Word>(
     limit.reply /= growth;
 
     let (mut batch, mut reply) = (Batch::new(request.batch_id, envelope), 0u64);
-    let mut rules = RuleTexts::default();
+
     while !rest.is_empty() {
-        let count = match rest.fit(outputs, limit) {
+        let count = match rest.fit(outputs, batch.piece_limit(limit)) {
             // Winners are joined by whole bytes.
             count if outputs.winners && count < rest.len() => {
                 (count / 8 * 8).max(8).min(rest.len())
@@ -74,60 +79,68 @@ fn plan_as<W: Word>(
         let columns = rest.split_off(count);
         let mut cost = columns.cost(outputs);
         cost.reply *= growth;
-        let computing: u64 = columns
-            .rule_texts()
-            .iter()
-            .map(|text| rules.add(text.as_bytes()))
-            .sum();
-        cost.nanos = cost.nanos.saturating_add(computing);
         reply = reply.saturating_add(cost.reply);
-        let request = pb::EvaluateColumnsRequest {
-            batch_id: request.batch_id,
-            outputs: request.outputs,
-            ..columns.to_message(|column| message.slice_ref(column))
-        };
-        let (first, word) = (batch.queries as usize, PhantomData::<W>);
-        batch.push(
-            Slice {
-                request,
-                first,
-                word,
+        if reply > message.len() as u64 {
+            limits.check_reply(reply)?;
+        }
+        let slice = Slice {
+            request: pb::EvaluateColumnsRequest {
+                outputs: request.outputs,
+                ..columns.to_message(|column| message.slice_ref(column))
             },
-            count as u64,
-            cost,
-        );
-    }
-    if reply > message.len() as u64 {
-        limits.check_reply(reply)?;
+            whole: request.clone(),
+            first: batch.queries as usize,
+            done: 0,
+            labels: None,
+            word: PhantomData::<W>,
+        };
+        batch.push(slice, count as u64, cost);
     }
     Ok(batch)
 }
 
-impl<W: Word> Slice<W> {
-    fn label(&self, oracle: &Oracle) -> Result<Part, Refusal> {
-        let columns = Columns::<W>::from_message(&self.request)?;
+impl<W: Word> Piece for Slice<W> {
+    fn answer(&mut self, work: &mut Work) -> Result<Part, Fault> {
+        let batch_id = self.whole.batch_id;
+        let refused = |refusal| Fault::Refused { batch_id, refusal };
+        let mut rest = Columns::<W>::from_message(&self.request).map_err(refused)?;
+        rest.split_off(self.done);
         let chosen = Outputs::of(&self.request);
         let outputs = chosen.unwrap_or(Outputs::new().with_values());
-        let mut labels = columns.blank_labels(outputs)?;
-        if chosen.is_none() {
+        let blank = || rest.blank_labels(outputs).map_err(refused);
+        let mut labels = self.labels.take().map_or_else(blank, Ok)?;
+        if chosen.is_none() && self.done == 0 {
             labels.values = Numbers::empty(size_of::<W>());
         }
-        oracle.label_into(columns, outputs, &mut labels)?;
+
+        let before = work.meter.queries();
+        let outcome = rest
+            .label(work, outputs, &mut labels)
+            .and_then(|outcome| match outcome {
+                Ok(()) => Ok(Ok(())),
+                Err(refusal) => {
+                    let whole = Columns::<W>::from_message(&self.whole).unwrap_or(rest);
+                    whole
+                        .advise(work, refusal.after(self.first + self.done))
+                        .map(Err)
+                }
+            });
+        let Ok(outcome) = outcome else {
+            self.done += work.meter.queries() - before;
+            self.labels = Some(labels);
+            return Err(Fault::Stopped);
+        };
+        outcome.map_err(refused)?;
         let sections = match chosen {
-            Some(_) => labels.into_fields().into(),
+            Some(_) => labels.into_fields(),
             None => vec![labels.values.into_bytes()],
         };
         let mut tally = Tally::default();
-        tally.count(columns.kind(), self.request.count);
+        tally.count(rest.kind(), self.request.count);
         Ok(Part { sections, tally })
     }
-}
 
-impl<W: Word> Piece for Slice<W> {
-    fn answer(&self, oracle: &Oracle) -> Result<Part, Fault> {
-        self.label(oracle).map_err(|refusal| Fault::Refused {
-            batch_id: self.request.batch_id,
-            refusal: refusal.after(self.first),
-        })
+    fn copy(&self) -> Box<dyn Piece> {
+        Box::new(self.clone())
     }
 }

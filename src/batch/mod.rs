@@ -5,12 +5,11 @@
 mod columns;
 mod piece;
 mod rows;
-mod rules;
 
 use bytes::Bytes;
 use prost::Message;
 
-pub use self::piece::{Batch, Fault, Part, Segment, Tally};
+pub use self::piece::{Batch, Fault, Part, Piece, Segment, Tally};
 use crate::Refusal;
 use crate::wire::{Limits, proto as pb};
 

@@ -1,11 +1,12 @@
 //! What both shapes of batch are cut into.
 
-use std::sync::Arc;
+use crate::games::Work;
+use crate::meter::Halt;
 
+use crate::Refusal;
 use crate::oracle::Cost;
 use crate::oracle::query::Kind;
 use crate::wire::{Envelope, Malformed};
-use crate::{Oracle, Refusal};
 
 /// A piece ends before it passes this, unless it is one query.
 pub const PIECE: Cost = Cost {
@@ -21,10 +22,14 @@ pub const LOOSE_PIECE: Cost = Cost {
 
 /// Consecutive queries, which any thread can answer.
 pub trait Piece: Send + Sync {
-    fn answer(&self, oracle: &Oracle) -> Result<Part, Fault>;
+    /// After [`Fault::Stopped`], another call goes on from the first query that has no answer.
+    fn answer(&mut self, work: &mut Work) -> Result<Part, Fault>;
+
+    fn copy(&self) -> Box<dyn Piece>;
 }
 
 /// A piece's share of each section of the response.
+#[derive(Clone, Default)]
 pub struct Part {
     pub sections: Vec<Vec<u8>>,
     pub tally: Tally,
@@ -34,7 +39,7 @@ pub struct Part {
 pub struct Batch {
     id: u64,
     envelope: Envelope,
-    pub pieces: Vec<(Arc<dyn Piece>, Cost)>,
+    pub pieces: Vec<(Box<dyn Piece>, Cost)>,
     pub queries: u64,
     /// Roughly how long all pieces take on one core.
     pub nanos: u64,
@@ -52,16 +57,24 @@ impl Batch {
     }
 
     pub(super) fn push(&mut self, piece: impl Piece + 'static, queries: u64, cost: Cost) {
-        self.pieces.push((Arc::new(piece), cost));
+        self.pieces.push((Box::new(piece), cost));
         self.queries += queries;
         self.nanos = self.nanos.saturating_add(cost.nanos);
     }
 
+    /// The limit for the next piece. It grows, since a piece takes memory and can pause anyway.
+    pub(super) fn piece_limit(&self, least: Cost) -> Cost {
+        let nanos = least
+            .nanos
+            .saturating_mul(1 << (self.pieces.len() / 64).min(63));
+        Cost { nanos, ..least }
+    }
+
     /// Answers every piece on this thread.
-    pub fn answer(&self, oracle: &Oracle) -> Result<Vec<Part>, Fault> {
+    pub fn answer(&self, work: &mut Work) -> Result<Vec<Part>, Fault> {
         self.pieces
             .iter()
-            .map(|(piece, _)| piece.answer(oracle))
+            .map(|(piece, _)| piece.copy().answer(work))
             .collect()
     }
 
@@ -112,12 +125,23 @@ pub enum Segment {
 #[derive(Debug)]
 pub enum Fault {
     Malformed(Malformed),
-    Refused { batch_id: u64, refusal: Refusal },
+    Refused {
+        batch_id: u64,
+        refusal: Refusal,
+    },
+    /// The meter's watcher has ended the work.
+    Stopped,
 }
 
-impl<E: Into<Malformed>> From<E> for Fault {
-    fn from(error: E) -> Self {
-        Self::Malformed(error.into())
+impl From<Halt> for Fault {
+    fn from(_: Halt) -> Self {
+        Self::Stopped
+    }
+}
+
+impl From<Malformed> for Fault {
+    fn from(error: Malformed) -> Self {
+        Self::Malformed(error)
     }
 }
 

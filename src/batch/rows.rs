@@ -1,37 +1,47 @@
 //! Row batches. A piece is a run of the request's bytes, whose queries are built one at a time.
 
-use bytes::Bytes;
+use std::collections::HashSet;
+
+use bytes::{Buf, Bytes};
 
 use super::piece::{Batch, Fault, LOOSE_PIECE, Part, Piece, Tally};
-use super::rules::RuleTexts;
-use crate::games::{Bound, GameKind};
+
+use crate::games::digits_duel::Duel;
+use crate::games::{Bound, GameKind, Position, Work};
 use crate::oracle::query::Kind;
+use crate::oracle::query::Operation;
+use crate::oracle::rows::{ROW_STEPS, answer};
 use crate::oracle::{Cost, Outputs};
 use crate::wire::rows::{self, Item};
 use crate::wire::{Envelope, Limits, MAX_ANSWER_BYTES, Malformed, Size};
-use crate::{Answer, Oracle, Query};
+use crate::{Answer, Query};
 
+#[derive(Clone, Default)]
 struct Run {
+    /// Those that are still to be answered.
     fields: Bytes,
     outputs: Outputs,
+    answers: Vec<u8>,
+    tally: Tally,
 }
 
 pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
     let options = rows::options(&message)?;
     let (batch_id, outputs) = (options.batch_id, Outputs::of_rows(&options));
     let mut batch = Batch::new(batch_id, Envelope::Rows);
-    let mut cut = |range, queries, cost| {
-        let fields = message.slice(range);
-        batch.push(Run { fields, outputs }, queries, cost);
+    let run = |range| Run {
+        fields: message.slice(range),
+        outputs,
+        ..Run::default()
     };
 
     let mut size = Size {
         bytes: message.len() as u64,
         ..Size::EMPTY
     };
-    let mut rules = RuleTexts::default();
+    let (mut rest, mut rules) = (&message[..], HashSet::new());
     let (mut start, mut queries, mut cost) = (0, 0, Cost::default());
-    rows::for_each_query(&message, |query, end| {
+    while let Some(query) = rows::next_query(&mut rest)? {
         let (reading, parts) = estimate(query, outputs.best_moves, &mut rules, limits)?;
         let wins = outputs.row_cost(query.len(), || wins_bound(query));
         size.queries += 1;
@@ -39,16 +49,16 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
         size.listed_bytes = size.listed_bytes.saturating_add(wins.reply);
 
         (queries, cost) = (queries + 1, cost.plus(1, reading.and(wins)));
-        if !cost.is_within(LOOSE_PIECE) {
-            cut(start..end, queries, cost);
+        if !cost.is_within(batch.piece_limit(LOOSE_PIECE)) && size.queries <= limits.batch_queries {
+            let end = message.len() - rest.len();
+            batch.push(run(start..end), queries, cost);
             (start, queries, cost) = (end, 0, Cost::default());
         }
-        Ok(())
-    })?;
-    if queries > 0 {
-        cut(start..message.len(), queries, cost);
     }
-    size.rules = rules.len();
+    if queries > 0 {
+        batch.push(run(start..message.len()), queries, cost);
+    }
+    size.rules = rules.len() as u64;
     match limits.check(size) {
         Ok(()) => Ok(batch),
         Err(refusal) => Err(Fault::Refused { batch_id, refusal }),
@@ -58,17 +68,17 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
 /// A query that cannot be built has no moves, and its fault shows when it is answered.
 fn wins_bound(query: &[u8]) -> Bound {
     match rows::decode_query(query).map(Query::from_message) {
-        Ok(Ok(query)) => query.wins_bound(),
+        Ok(Ok(query)) => query.bound(),
         _ => Bound::default(),
     }
 }
 
 /// An encoded query's cost without its winning moves, and its parts.
 #[inline]
-fn estimate(
-    query: &[u8],
+fn estimate<'a>(
+    query: &'a [u8],
     with_moves: bool,
-    rules: &mut RuleTexts,
+    rules: &mut HashSet<&'a [u8]>,
     limits: &Limits,
 ) -> Result<(Cost, u64), Malformed> {
     let (mut nanos, mut all_parts) = (0, 0);
@@ -78,16 +88,18 @@ fn estimate(
             all_parts += parts;
         }
         // One past the limit is enough to refuse the batch.
-        Item::Rule(text) if rules.len() <= limits.batch_rules => nanos += 300 + rules.add(text),
+        Item::Rule(text) if rules.len() as u64 <= limits.batch_rules => {
+            rules.insert(text);
+            nanos += 300;
+        }
         Item::Rule(_) => {}
         Item::Term => all_parts += 1,
-        Item::Operation { is_log: true } => nanos += 15_000,
-        // It may be a power.
-        Item::Operation { is_log: false } => nanos += 500,
+        Item::Operation { is_log: true } => nanos += Operation::Log.steps(),
+        Item::Operation { is_log: false } => nanos += Operation::Power.steps(),
     })?;
     let bytes = query.len() as u64;
     let cost = Cost {
-        nanos: nanos + 100 * (1 + all_parts) + 3 * bytes,
+        nanos: nanos + ROW_STEPS * (1 + all_parts) + 3 * bytes,
         request: bytes,
         reply: MAX_ANSWER_BYTES as u64,
         // A byte on the wire becomes at most 8 in a list and 5 in a search for repeats or a move.
@@ -96,32 +108,49 @@ fn estimate(
     Ok((cost, all_parts))
 }
 
+impl Run {
+    /// Gives the steps that it took beyond those that it ticked.
+    #[inline]
+    fn answer_one(&mut self, work: &mut Work, query: &[u8]) -> Result<u64, Fault> {
+        // Building a query and an answer would be most of a duel's work.
+        if let Some(n) = rows::plain_duel(query).filter(|_| self.outputs == Outputs::new()) {
+            rows::put_value(Duel(n).value(&work.math), &mut self.answers);
+            self.tally.count(Kind::Game(GameKind::DigitsDuel), 1);
+            return Ok(ROW_STEPS / 4);
+        }
+        work.meter.tick(3 * query.len() as u64)?;
+        let (kind, answer) = match Query::from_message(rows::decode_query(query)?) {
+            Ok(query) => (Some(query.kind()), answer(work, self.outputs, &query)?),
+            Err(refusal) => (None, Answer::Refusal(refusal)),
+        };
+        match kind.filter(|_| answer.value().is_ok()) {
+            Some(kind) => self.tally.count(kind, 1),
+            None => self.tally.refused += 1,
+        }
+        let before = self.answers.len();
+        rows::put_answer(answer, &mut self.answers);
+        Ok(ROW_STEPS + 4 * (self.answers.len() - before) as u64)
+    }
+}
+
 impl Piece for Run {
-    fn answer(&self, oracle: &Oracle) -> Result<Part, Fault> {
-        let (oracle, is_plain) = (
-            oracle.rows(self.outputs),
-            self.outputs == Outputs::default(),
-        );
-        let (mut out, mut tally) = (Vec::new(), Tally::default());
-        rows::for_each_query(&self.fields, |query, _| {
-            if let Some(n) = rows::plain_duel(query).filter(|_| is_plain) {
-                rows::put_value(oracle.duel_value(n), &mut out);
-                tally.count(Kind::Game(GameKind::DigitsDuel), 1);
-                return Ok(());
+    fn answer(&mut self, work: &mut Work) -> Result<Part, Fault> {
+        let fields = self.fields.clone();
+        let (mut rest, mut unanswered) = (&fields[..], fields.len());
+        let mut answer_all = || {
+            while let Some(query) = rows::next_query(&mut rest)? {
+                let steps = self.answer_one(work, query)?;
+                unanswered = rest.len();
+                work.meter.finish(1, steps)?;
             }
-            let query = Query::from_message(rows::decode_query(query)?);
-            let (kind, answer) = match query {
-                Ok(query) => (Some(query.kind()), oracle.answer(&query)),
-                Err(refusal) => (None, Answer::Refusal(refusal)),
-            };
-            match kind.filter(|_| answer.value().is_ok()) {
-                Some(kind) => tally.count(kind, 1),
-                None => tally.refused += 1,
-            }
-            rows::put_answer(answer, &mut out);
             Ok(())
-        })?;
-        let sections = vec![out];
+        };
+        answer_all().inspect_err(|_: &Fault| self.fields.advance(fields.len() - unanswered))?;
+        let (sections, tally) = (vec![std::mem::take(&mut self.answers)], self.tally);
         Ok(Part { sections, tally })
+    }
+
+    fn copy(&self) -> Box<dyn Piece> {
+        Box::new(self.clone())
     }
 }

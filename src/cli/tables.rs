@@ -5,10 +5,10 @@ use clap::{Args, Subcommand};
 use super::input::{Text, error_at};
 use super::progress::Progress;
 use super::{Failure, local, print};
-use crate::Table;
 use crate::rules::Period;
 use crate::rules::catalog::Catalog;
 use crate::table::format::{self, Section};
+use crate::{Table, TableError};
 
 #[derive(Subcommand)]
 pub enum Tables {
@@ -52,7 +52,10 @@ impl Tables {
             } => {
                 let (embedded, rules) = (
                     Table::embedded(),
-                    catalog.as_deref().map(tabulate).transpose()?,
+                    catalog
+                        .as_deref()
+                        .map(|path| tabulate(path, &output))
+                        .transpose()?,
                 );
                 let optional = [
                     (
@@ -77,7 +80,7 @@ impl Tables {
     }
 }
 
-fn tabulate(path: &Path) -> Result<Vec<u8>, Failure> {
+fn tabulate(path: &Path, output: &Path) -> Result<Vec<u8>, Failure> {
     let (mut text, _) = Text::open(Some(path))?;
     let catalog = Catalog::parse(&text.rest(1 << 20)?)
         .map_err(|(line, fault)| error_at(&text.name, line, fault))?;
@@ -85,7 +88,8 @@ fn tabulate(path: &Path) -> Result<Vec<u8>, Failure> {
         "tabulating",
         catalog.0.iter().map(|(_, last)| last + 1).sum(),
     );
-    Ok(catalog.generate(|more| progress.add(more)))
+    let section = catalog.generate(|more| progress.add(more));
+    section.map_err(|_| TableError::out_of_memory(output).into())
 }
 
 fn describe(table: &Table) -> String {

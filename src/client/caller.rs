@@ -13,8 +13,6 @@ use super::diagnosis::{Diagnosis, Facts};
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
-/// What each byte of a request adds to that.
-const TIME_FOR_A_BYTE: Duration = Duration::from_micros(10);
 
 pub struct Caller {
     pub address: String,
@@ -47,15 +45,15 @@ impl Caller {
         }
     }
 
-    /// Calls until one succeeds, or until `retry_for` has passed since the first failure.
+    /// Calls until one succeeds, or until `retry_for` has passed since the first failure. `more_time`
+    /// lengthens the default timeout.
     pub async fn retry<T, F: Future<Output = Result<Response<T>, Status>>>(
         &self,
         retry_for: Duration,
-        request_bytes: u64,
+        more_time: Duration,
         call: impl Fn(Stub) -> F,
     ) -> Result<T, ClientError> {
-        let usual = DEFAULT_TIMEOUT + TIME_FOR_A_BYTE * request_bytes as u32;
-        let whole = self.timeout.unwrap_or(usual);
+        let whole = self.timeout.unwrap_or(DEFAULT_TIMEOUT + more_time);
         let (mut first_failure, mut pause, mut time) = (None, FIRST_PAUSE, whole);
         loop {
             let attempt = timeout(time, call(self.connection.stub())).await;

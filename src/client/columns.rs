@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use futures_util::{TryStreamExt, stream};
 use prost::Message;
 use prost::bytes::Bytes;
 
@@ -41,7 +42,10 @@ impl Client {
         mut rest: Columns<'_, W>,
         outputs: Outputs,
     ) -> Result<Labels, ClientError> {
-        let (link, mut labels) = (&self.link, rest.blank_labels(outputs)?);
+        let (link, whole, mut labels) = (&self.link, rest, rest.blank_labels(outputs)?);
+        labels
+            .reserve(whole.layout(outputs), whole.len())
+            .map_err(Refusal::from)?;
         if link.is_first_release() && !is_plain(rest, outputs) {
             return Err(unsupported(link));
         }
@@ -65,12 +69,27 @@ impl Client {
                 Response::Refusal(refusal) => {
                     let mut refusal = Refusal::from_message(refusal);
                     refusal.index = refusal.index.or((batch.len() == 1).then_some(0));
-                    return Err(refusal.after(done).into());
+                    drop(in_flight);
+                    let furthest = stream::iter(whole.furthest(&refusal));
+                    let mut answers = self.exchange(furthest, Outputs::new()).try_concat().await?;
+                    return Err(refusal.worded_as(answers.pop()).after(done).into());
                 }
                 // A proxy may have an old server among new ones.
                 Response::Values(_) if !is_plain(batch, outputs) => return Err(unsupported(link)),
-                response => (labels.append_message(batch, outputs, response))
-                    .ok_or_else(|| link.unreadable())?,
+                response => {
+                    if let Response::Labels(pb::Labels {
+                        winning_moves: Some(moves),
+                        ..
+                    }) = &response
+                    {
+                        labels
+                            .winning_moves
+                            .reserve(moves.data.len())
+                            .map_err(Refusal::from)?;
+                    }
+                    (labels.append_message(batch, outputs, response))
+                        .ok_or_else(|| link.unreadable())?
+                }
             }
             done += batch.len();
         }

@@ -1,5 +1,6 @@
 //! One server, with what is known of it, and the calls that it takes.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use super::error::{ClientError, ClientErrorKind};
 use super::packer::Row;
 use crate::Answer;
 use crate::Outputs;
+use crate::oracle::MAX_MOVE_BYTES;
 use crate::wire::{Limits, proto as pb};
 
 /// A failure at the start is most likely a wrong setting, and should show at once.
@@ -29,7 +31,7 @@ impl Link {
         } else {
             FIRST_CALL_RETRY
         });
-        let call = caller.retry(retry_for, 0, |mut stub| {
+        let call = caller.retry(retry_for, Duration::ZERO, |mut stub| {
             let request = caller.request(pb::GetInfoRequest {});
             async move { stub.get_info(request).await }
         });
@@ -59,14 +61,47 @@ impl Link {
         self.info.max_reply_bytes == 0
     }
 
+    /// What a request of so many bytes and different rules may take beyond a small one.
+    fn time_for(&self, bytes: u64, rules: usize) -> Duration {
+        let steps = self
+            .info
+            .max_work_steps
+            .min(1 << 40)
+            .saturating_mul(rules as u64);
+        Duration::from_micros(10 * bytes) + 4 * Duration::from_nanos(steps)
+    }
+
+    /// For a query that could have too many winning moves to list. It seldom has, as their count tells.
+    pub async fn evaluate_counted(
+        &self,
+        row: Row,
+        outputs: Outputs,
+    ) -> Result<Vec<Answer>, ClientError> {
+        let counted = self
+            .evaluate(vec![row.clone()], outputs.with_winning_moves(0))
+            .await?;
+        let Some(count) = counted[0].evaluation().and_then(|it| it.winning_move_count) else {
+            return Ok(counted);
+        };
+        let most = count.min(outputs.winning_moves.unwrap_or(0).into());
+        match self.limits.check_reply(most * MAX_MOVE_BYTES) {
+            Ok(()) => {
+                self.evaluate(vec![row], outputs.with_winning_moves(most as u32))
+                    .await
+            }
+            Err(refusal) => Ok(vec![Answer::Refusal(refusal)]),
+        }
+    }
+
     pub async fn evaluate(
         &self,
         rows: Vec<Row>,
         outputs: Outputs,
     ) -> Result<Vec<Answer>, ClientError> {
+        let rules: HashSet<_> = rows.iter().flat_map(|row| &row.rules).collect();
         let call = self.caller.retry(
             self.caller.retry_for,
-            rows.iter().map(|row| row.size.bytes).sum(),
+            self.time_for(rows.iter().map(|row| row.size.bytes).sum(), rules.len()),
             |mut stub| {
                 let request = self.caller.request(pb::EvaluateRequest {
                     batch_id: 0,
@@ -104,7 +139,7 @@ impl Link {
     ) -> Result<pb::evaluate_columns_response::Kind, ClientError> {
         let call = self.caller.retry(
             self.caller.retry_for,
-            request.encoded_len() as u64,
+            self.time_for(request.encoded_len() as u64, 0),
             |mut stub| {
                 let request = self
                     .caller

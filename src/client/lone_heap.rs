@@ -6,6 +6,7 @@ use crate::oracle::query::Subject;
 use crate::{Answer, Game, Query, Verdict};
 
 /// What is needed to turn the sum's answer into the heap's.
+#[derive(Clone)]
 pub struct Wrapped {
     checked_game: u32,
 }

@@ -117,6 +117,7 @@ impl Client {
             in_task(async move {
                 match parcel {
                     Parcel::Batch(queries) => link.evaluate(queries, outputs).await,
+                    Parcel::Counted(query) => link.evaluate_counted(*query, outputs).await,
                     Parcel::Refused(refusal) => Ok(vec![Answer::Refusal(refusal)]),
                 }
             })

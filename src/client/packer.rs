@@ -23,36 +23,41 @@ pub const BATCH_REPLY_BYTES: u64 = 4 << 20;
 
 pub enum Parcel {
     Batch(Vec<Row>),
+    /// One query whose list of winning moves could be too long for a reply.
+    Counted(Box<Row>),
     /// Stands for one query that no batch can carry.
     Refused(Refusal),
 }
 
 /// A query on its way.
+#[derive(Clone)]
 pub struct Row {
     pub message: pb::Query,
     pub wrapped: Option<Wrapped>,
     pub size: Size,
-    /// Roughly what finding its winning moves costs.
+    /// Roughly what its moves cost.
     nanos: u64,
-    rules: HashSet<String>,
+    pub rules: HashSet<String>,
 }
 
 impl Row {
     fn new(mut query: Query, outputs: Outputs) -> Self {
         let wrapped = lone_heap::wrap(&mut query);
-        let (parts, bound) = (
-            query.parts(),
-            outputs.winning_moves.map(|_| query.wins_bound()),
-        );
-        let rules = query
+        let rules: HashSet<_> = query
             .games()
             .iter()
             .flat_map(Game::rule_texts)
             .cloned()
             .collect();
+        let scans = u64::from(outputs.best_moves) + u64::from(query.check.is_some());
+        let needs_bound = outputs.winning_moves.is_some() || (scans > 0 && !rules.is_empty());
+        let (parts, bound) = (
+            query.parts(),
+            needs_bound.then(|| query.bound()).unwrap_or_default(),
+        );
         let message = query.into_message();
         let len = message.encoded_len();
-        let wins = outputs.row_cost(len, || bound.unwrap_or_default());
+        let wins = outputs.row_cost(len, || bound);
         let size = Size {
             bytes: len_with_header(len) as u64,
             queries: 1,
@@ -64,7 +69,7 @@ impl Row {
             message,
             wrapped,
             size,
-            nanos: wins.nanos,
+            nanos: wins.nanos.saturating_add(bound.scan.saturating_mul(scans)),
             rules,
         }
     }
@@ -107,7 +112,15 @@ pub fn pack(
             match limits.check(size) {
                 Ok(()) => batch.push(query),
                 Err(refusal) if batch.is_empty() => {
-                    return Poll::Ready(Some(Parcel::Refused(refusal)));
+                    return Poll::Ready(Some(
+                        match limits.check(Size {
+                            listed_bytes: 0,
+                            ..size
+                        }) {
+                            Ok(()) => Parcel::Counted(query.into()),
+                            Err(_) => Parcel::Refused(refusal),
+                        },
+                    ));
                 }
                 Err(_) => {
                     left_over = Some(query);

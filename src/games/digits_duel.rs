@@ -1,7 +1,8 @@
 //! Digits Duel: of the numbers 2 to n + 1, a move removes some that share a divisor.
 
 use super::moves::{Action, Illegal};
-use super::{Bound, Position, Refusal, Rules, Wins, Work};
+use super::{Position, Refusal, Rules, Work};
+use crate::meter::Halt;
 use crate::nimber::{Arithmetic, Word};
 use crate::table::Sections;
 
@@ -12,22 +13,9 @@ impl Rules for Duel {
     type Position<'a> = Self;
 
     const LABEL: &'static str = "digits_duel";
-    const MOVE_NANOS: u64 = 50;
 
-    fn validate(_: &Arithmetic, _: Work, &n: &u64) -> Result<Self, Refusal> {
+    fn validate<'a, 'w: 'a>(_: &mut Work<'w>, &n: &'a u64) -> Result<Self, Refusal> {
         Ok(Self(n))
-    }
-
-    fn parts(_: &u64) -> u64 {
-        0
-    }
-
-    fn rule_texts(_: &u64) -> &[String] {
-        &[]
-    }
-
-    fn wins_bound(_: &u64) -> Bound {
-        Bound::ONE_MOVE
     }
 
     fn words(&n: &u64, action: Action) -> String {
@@ -51,7 +39,8 @@ impl Position for Duel {
         value(&math.table, self.0)
     }
 
-    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
+    fn worth(&self, work: &mut Work, action: Action) -> Result<u64, Illegal> {
+        let math = &work.math;
         let count = action.removal("in Digits Duel", self.0)?;
         match self.largest_removal() {
             most if count <= most => Ok(self.value(math) ^ Self(self.0 - count).value(math)),
@@ -60,22 +49,15 @@ impl Position for Duel {
         }
     }
 
-    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
-        self.removal_to(self.value(math) ^ change)
-            .map(Action::Remove)
+    /// It finds a move to a higher value too.
+    fn lowering_move(&self, work: &mut Work, change: u64) -> Result<Option<Action>, Halt> {
+        Ok(self
+            .removal_to(self.value(&work.math) ^ change)
+            .map(Action::Remove))
     }
 
-    fn least_move(&self) -> Option<Action> {
-        (self.0 > 0).then_some(Action::Remove(1))
-    }
-
-    fn wins_steps(&self) -> u64 {
-        Bound::ONE_MOVE.steps
-    }
-
-    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
-        // That search finds a move to a higher value too.
-        (self.lowering_move(math, change)).map_or(Ok(()), |action| wins.found(action))
+    fn least_move(&self, _: &mut Work) -> Result<Option<Action>, Halt> {
+        Ok((self.0 > 0).then_some(Action::Remove(1)))
     }
 }
 

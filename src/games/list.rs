@@ -1,7 +1,9 @@
 //! The list of games, and the enums that are made from it.
 
 use super::moves::{Action, Illegal};
+use super::traits::delegate_position;
 use super::{Bound, Position, Refusal, Rules, Wins, Work};
+use crate::meter::Halt;
 use crate::nimber::Arithmetic;
 
 /// Hands the list of games to another macro. Each has the name of its arm in the proto's `Game`.
@@ -66,15 +68,12 @@ macro_rules! enums {
             }
 
             #[inline]
-            pub(crate) fn validate<'a>(
+            pub(crate) fn validate<'a, 'w: 'a>(
                 &'a self,
-                math: &Arithmetic<'a>,
-                work: Work,
+                work: &mut Work<'w>,
             ) -> Result<AnyPosition<'a>, Refusal> {
                 match self {
-                    $(Self::$name(it) => {
-                        <$rules>::validate(math, work, it).map(AnyPosition::$name)
-                    })*
+                    $(Self::$name(it) => <$rules>::validate(work, it).map(AnyPosition::$name),)*
                 }
             }
 
@@ -90,9 +89,9 @@ macro_rules! enums {
                 }
             }
 
-            pub(crate) fn wins_bound(&self) -> Bound {
+            pub(crate) fn bound(&self) -> Bound {
                 match self {
-                    $(Self::$name(it) => <$rules>::wins_bound(it),)*
+                    $(Self::$name(it) => <$rules>::bound(it),)*
                 }
             }
 
@@ -103,45 +102,18 @@ macro_rules! enums {
             }
         }
 
-        impl Position for AnyPosition<'_> {
-            #[inline]
-            fn value(&self, math: &Arithmetic) -> u64 {
-                match self {
-                    $(Self::$name(it) => it.value(math),)*
+        macro_rules! with_position {
+            ($any:expr, |$it:ident| $body:expr) => {
+                match $any {
+                    $(AnyPosition::$name($it) => $body,)*
                 }
-            }
-
-            fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
-                match self {
-                    $(Self::$name(it) => it.worth(math, action),)*
-                }
-            }
-
-            fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
-                match self {
-                    $(Self::$name(it) => it.lowering_move(math, change),)*
-                }
-            }
-
-            fn least_move(&self) -> Option<Action> {
-                match self {
-                    $(Self::$name(it) => it.least_move(),)*
-                }
-            }
-
-            fn wins_steps(&self) -> u64 {
-                match self {
-                    $(Self::$name(it) => it.wins_steps(),)*
-                }
-            }
-
-            fn find_wins(&self, math: &Arithmetic, change: u64, out: &mut Wins) -> Result<(), Refusal> {
-                match self {
-                    $(Self::$name(it) => it.find_wins(math, change, out),)*
-                }
-            }
+            };
         }
     };
 }
 
 with_games!(enums);
+
+impl Position for AnyPosition<'_> {
+    delegate_position!(with_position);
+}

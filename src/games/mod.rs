@@ -1,5 +1,7 @@
 //! The rules of each game: validation, values and moves.
 
+mod advice;
+mod cache;
 pub(crate) mod coins;
 pub(crate) mod digits_duel;
 pub(crate) mod heap;
@@ -8,22 +10,26 @@ mod moves;
 pub(crate) mod nim;
 pub(crate) mod rectoggle;
 mod refusal;
-pub(crate) mod sequences;
+mod shelf;
 mod sum;
 mod traits;
 mod wins;
+mod work;
 
 pub use coins::{AxisTurn, Coins, Turn};
 pub use heap::Heap;
 pub use list::Game;
-pub(crate) use list::GameKind;
 #[cfg(feature = "client")]
 pub(crate) use list::with_games;
+pub(crate) use list::{AnyPosition, GameKind};
 #[cfg(feature = "client")]
 pub(crate) use moves::Illegal;
 pub use moves::{Action, Move};
 pub use rectoggle::{GridShape, Rectangle, Rectoggle};
 pub use refusal::{Reason, Refusal};
+#[cfg(feature = "cli")]
+pub(crate) use shelf::Shelf;
 pub(crate) use sum::{Sum, Term};
 pub(crate) use traits::{Position, Rules};
-pub(crate) use wins::{Bound, LISTING_STEPS, Wins, Work};
+pub(crate) use wins::{Bound, LISTING_STEPS, Wins};
+pub(crate) use work::{Values, Work};

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use super::{Rectangle, Turn};
+use crate::meter::Halt;
 
 /// A move in a game, or in one game of a sum.
 ///
@@ -153,4 +154,14 @@ pub enum Illegal {
     NoSuchGame(u32, usize),
     #[error("there is no such game: game is {0}, but the query is not a sum")]
     NotASum(u32),
+    /// No verdict: the work on it ended early.
+    #[error(transparent)]
+    Halted(#[from] Halt),
+}
+
+impl Illegal {
+    /// For a removal that the rule does not allow, and which would leave `rest` tokens.
+    pub(super) fn removing(taken: u64, rest: u64) -> Self {
+        Self::NotByRule(taken, if rest == 0 { "no heap" } else { "one heap" })
+    }
 }

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::meter::Halt;
+
 /// Why a query, or a whole batch, was not answered.
 ///
 /// The message names the field and the value at fault. Its wording may change between releases.
@@ -22,6 +24,8 @@ pub enum Reason {
     Invalid,
     /// The query or batch is larger than the server accepts.
     OverLimit,
+    /// This process could not get the memory for the answer. A server reports it as `OverLimit`.
+    OutOfMemory,
 }
 
 impl Refusal {
@@ -56,6 +60,21 @@ impl Refusal {
     pub(crate) fn after(self, queries: usize) -> Self {
         let index = self.index.map(|index| index + queries as u64);
         Self { index, ..self }
+    }
+}
+
+impl From<Halt> for Refusal {
+    #[cold]
+    fn from(halt: Halt) -> Self {
+        let reason = if halt == Halt::Allocation {
+            Reason::OutOfMemory
+        } else {
+            Reason::OverLimit
+        };
+        Self {
+            reason,
+            ..Self::invalid(halt)
+        }
     }
 }
 

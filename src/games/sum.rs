@@ -1,8 +1,8 @@
 //! Several games side by side, of which a move changes one.
 
 use super::moves::{Action, Illegal, Move};
-use super::{Position, Refusal, Wins};
-use crate::nimber::Arithmetic;
+use super::{Position, Refusal, Wins, Work};
+use crate::meter::Halt;
 
 /// A position with its value.
 pub struct Term<P> {
@@ -12,8 +12,8 @@ pub struct Term<P> {
 
 impl<P: Position> Term<P> {
     #[inline]
-    pub fn new(math: &Arithmetic, position: P) -> Self {
-        let value = position.value(math);
+    pub fn new(position: P, work: &Work) -> Self {
+        let value = position.value(&work.math);
         Self { position, value }
     }
 
@@ -47,15 +47,18 @@ impl<'a, P: Position> Sum<'a, P> {
     }
 
     /// A move to value 0, or else the move that changes least.
-    pub fn best_move(&self, math: &Arithmetic) -> Option<Move> {
-        (0..).zip(self.terms).find_map(|(index, term)| {
+    pub fn best_move(&self, work: &mut Work) -> Result<Option<Move>, Halt> {
+        for (index, term) in (0..).zip(self.terms) {
             let action = match self.value {
-                0 => term.position.least_move(),
-                sum if term.value ^ sum < term.value => term.position.lowering_move(math, sum),
+                0 => term.position.least_move(work)?,
+                sum if term.value ^ sum < term.value => term.position.lowering_move(work, sum)?,
                 _ => None,
-            }?;
-            Some(self.move_in(index, action))
-        })
+            };
+            if let Some(action) = action {
+                return Ok(Some(self.move_in(index, action)));
+            }
+        }
+        Ok(None)
     }
 
     pub fn move_in(&self, index: u32, action: Action) -> Move {
@@ -64,19 +67,25 @@ impl<'a, P: Position> Sum<'a, P> {
     }
 
     /// Finds every move to value 0.
-    pub fn find_wins(&self, math: &Arithmetic, wins: &mut Wins) -> Result<(), Refusal> {
+    pub fn find_wins(&self, work: &mut Work, wins: &mut Wins) -> Result<(), Refusal> {
         if self.value == 0 {
             return Ok(());
         }
-        let steps = self.terms.iter().map(|term| term.position.wins_steps());
-        wins.work.spend(steps.fold(0, u64::saturating_add))?;
         (0..).zip(self.terms).try_for_each(|(index, term)| {
             wins.game = index;
-            term.position.find_wins(math, self.value, wins)
+            term.position.find_wins(work, self.value, wins)
         })
     }
 
-    pub fn value_after(&self, math: &Arithmetic, chosen: Move) -> Result<u64, Illegal> {
+    /// The value that a move leaves, or else the rule that it breaks.
+    pub fn judge(&self, work: &mut Work, chosen: Move) -> Result<Result<u64, Illegal>, Halt> {
+        match self.value_after(work, chosen) {
+            Err(Illegal::Halted(halt)) => Err(halt),
+            verdict => Ok(verdict),
+        }
+    }
+
+    fn value_after(&self, work: &mut Work, chosen: Move) -> Result<u64, Illegal> {
         let index = match chosen.game {
             None | Some(0) if self.lone => 0,
             Some(index) if self.lone => return Err(Illegal::NotASum(index)),
@@ -85,6 +94,6 @@ impl<'a, P: Position> Sum<'a, P> {
         };
         let term = self.terms.get(index as usize);
         let term = term.ok_or(Illegal::NoSuchGame(index, self.terms.len()))?;
-        Ok(self.value ^ term.position.worth(math, chosen.action)?)
+        Ok(self.value ^ term.position.worth(work, chosen.action)?)
     }
 }

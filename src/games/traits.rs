@@ -2,9 +2,10 @@
 
 use super::moves::{Action, Illegal};
 use super::{Bound, Refusal, Wins, Work};
+use crate::meter::Halt;
 use crate::nimber::Arithmetic;
 
-/// What can be said of a game before it is validated.
+/// What can be said of a game before it is validated. The defaults suit a game that is one number.
 pub trait Rules {
     /// What a caller gives: the content of the game's variant of [`Game`](super::Game).
     type Setup;
@@ -13,43 +14,84 @@ pub trait Rules {
     /// The game's name in the proto and in metrics.
     const LABEL: &'static str;
     /// Roughly what a best move costs, for the game and again for each of its parts.
-    const MOVE_NANOS: u64;
+    const MOVE_NANOS: u64 = 50;
 
-    fn validate<'a>(
-        math: &Arithmetic<'a>,
-        work: Work,
+    /// Also ticks what [`Position::value`] will take.
+    fn validate<'a, 'w: 'a>(
+        work: &mut Work<'w>,
         setup: &'a Self::Setup,
     ) -> Result<Self::Position<'a>, Refusal>;
 
     /// How many items it has that take little room on the wire and much in memory.
-    fn parts(setup: &Self::Setup) -> u64;
+    fn parts(_: &Self::Setup) -> u64 {
+        0
+    }
 
     /// The rules that it names, whose values may have to be computed.
-    fn rule_texts(setup: &Self::Setup) -> &[String];
+    fn rule_texts(_: &Self::Setup) -> &[String] {
+        &[]
+    }
 
     /// For planning. It must not take longer than reading the game does.
-    fn wins_bound(setup: &Self::Setup) -> Bound;
+    fn bound(_: &Self::Setup) -> Bound {
+        Bound::ONE_MOVE
+    }
 
     /// A legal move, as an instruction to a person.
-    fn words(setup: &Self::Setup, action: Action) -> String;
+    fn words(_: &Self::Setup, action: Action) -> String {
+        action.to_string()
+    }
 }
 
 /// A game that has been found valid. A move is *worth* the XOR of the values before and after it.
+///
+/// Every loop that input can lengthen must tick the meter.
 pub trait Position {
     fn value(&self, math: &Arithmetic) -> u64;
 
-    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal>;
+    fn worth(&self, work: &mut Work, action: Action) -> Result<u64, Illegal>;
 
     /// A move that is worth `change`, whose top bit is set in the value. By the definition of
     /// mex there is one, unless the table is wrong.
-    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action>;
+    fn lowering_move(&self, work: &mut Work, change: u64) -> Result<Option<Action>, Halt>;
 
     /// A move that changes least, if the game is not over.
-    fn least_move(&self) -> Option<Action>;
+    fn least_move(&self, work: &mut Work) -> Result<Option<Action>, Halt>;
 
-    /// The steps of [`Self::find_wins`] that are known before it starts. It spends any others itself.
-    fn wins_steps(&self) -> u64;
-
-    /// Finds every move that is worth `change`, which is not 0. Such a move may raise the value.
-    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal>;
+    /// Finds every move that is worth `change`, which is not 0, and charges the steps. Such a move
+    /// may raise the value. The default is for a game in which [`Self::lowering_move`] finds the
+    /// only one.
+    fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
+        work.meter.spend(Bound::ONE_MOVE.steps)?;
+        let only = self.lowering_move(work, change)?;
+        wins.found(&mut work.meter, only.is_some().into(), only)
+    }
 }
+
+/// Implements [`Position`] for a type that holds one of several. `$with!(self, |it| body)` evaluates
+/// the body for whichever it is.
+macro_rules! delegate_position {
+    ($with:ident) => {
+        #[inline]
+        fn value(&self, math: &Arithmetic) -> u64 {
+            $with!(self, |it| it.value(math))
+        }
+
+        fn worth(&self, work: &mut Work, action: Action) -> Result<u64, Illegal> {
+            $with!(self, |it| it.worth(work, action))
+        }
+
+        fn lowering_move(&self, work: &mut Work, change: u64) -> Result<Option<Action>, Halt> {
+            $with!(self, |it| it.lowering_move(work, change))
+        }
+
+        fn least_move(&self, work: &mut Work) -> Result<Option<Action>, Halt> {
+            $with!(self, |it| it.least_move(work))
+        }
+
+        fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
+            $with!(self, |it| it.find_wins(work, change, wins))
+        }
+    };
+}
+pub(super) use delegate_position;

@@ -1,78 +1,60 @@
-//! Counts winning moves and lists the first few, within a limit on the work.
+//! Counts winning moves and lists the first few.
 
 use super::{Action, Refusal};
+use crate::meter::{Halt, Meter};
 
-/// What a listed move costs. A step takes about a nanosecond.
+/// What a listed move costs.
 pub const LISTING_STEPS: u64 = 64;
 
-/// At most what the search for one game's winning moves takes and finds.
+/// What a game's moves may come to, as far as that shows without its values. Only `moves` is
+/// relied on. The rest sizes batches and chooses threads.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bound {
-    pub steps: u64,
+    /// At most how many moves win.
     pub moves: u64,
+    /// The steps for finding them all.
+    pub steps: u64,
+    /// The steps for finding or checking one move, where a short query can make those many.
+    pub scan: u64,
 }
 
 impl Bound {
     /// For a game whose options all have different values.
-    pub const ONE_MOVE: Self = Self { steps: 1, moves: 1 };
+    pub const ONE_MOVE: Self = Self::new(1, 1);
+
+    pub const fn new(moves: u64, steps: u64) -> Self {
+        Self {
+            moves,
+            steps,
+            scan: 0,
+        }
+    }
 
     pub fn plus(self, other: Self) -> Self {
         Self {
-            steps: self.steps.saturating_add(other.steps),
             moves: self.moves.saturating_add(other.moves),
+            steps: self.steps.saturating_add(other.steps),
+            scan: self.scan.max(other.scan),
         }
     }
 }
 
-/// The steps that one query may still take. They are counted and not timed, so replicas agree.
-#[derive(Clone, Copy, Debug)]
-pub struct Work {
-    limit: u64,
-    spent: u64,
-}
+/// Takes a move, with the index of its game in a sum.
+type List<'a> = &'a mut dyn FnMut(u32, Action) -> Result<(), Halt>;
 
-impl Work {
-    pub fn new(limit: u64) -> Self {
-        Self { limit, spent: 0 }
-    }
-
-    pub fn limit(self) -> u64 {
-        self.limit
-    }
-
-    /// Call it before the work is done.
-    #[inline]
-    pub fn spend(&mut self, steps: u64) -> Result<(), Refusal> {
-        self.spent = self.spent.saturating_add(steps);
-        match self.spent <= self.limit {
-            true => Ok(()),
-            false => Err(self.exceeded()),
-        }
-    }
-
-    #[cold]
-    fn exceeded(self) -> Refusal {
-        let Self { limit, spent } = self;
-        Refusal::over_limit(format!(
-            "the query needs {spent} steps or more and the limit is {limit} (--max-work)"
-        ))
-    }
-}
-
+/// The winning moves that have been found so far.
 pub struct Wins<'a> {
-    pub work: Work,
     pub count: u64,
     /// How many more moves are to be listed.
     pub room: u64,
     /// The index of the game of a sum that is being searched.
     pub game: u32,
-    list: &'a mut dyn FnMut(u32, Action),
+    list: List<'a>,
 }
 
 impl<'a> Wins<'a> {
-    pub fn new(work: Work, most: u32, list: &'a mut dyn FnMut(u32, Action)) -> Self {
+    pub fn new(most: u32, list: List<'a>) -> Self {
         Self {
-            work,
             count: 0,
             room: most.into(),
             game: 0,
@@ -91,30 +73,29 @@ impl<'a> Wins<'a> {
             ..*self
         };
         let result = search(&mut inner);
-        (self.work, self.count, self.room) = (inner.work, inner.count, inner.room);
+        (self.count, self.room) = (inner.count, inner.room);
         result
     }
 
-    /// Counts a move, and lists it if there is room.
-    pub fn found(&mut self, action: Action) -> Result<(), Refusal> {
-        self.count(1).and_then(|()| self.list(action))
-    }
-
-    pub fn count(&mut self, moves: u128) -> Result<(), Refusal> {
-        let count = u64::try_from(moves.saturating_add(self.count.into()));
-        self.count = count.map_err(|_| {
+    /// Counts these moves, and lists as many as there is room for.
+    #[inline]
+    pub fn found(
+        &mut self,
+        meter: &mut Meter,
+        count: u128,
+        moves: impl IntoIterator<Item = Action>,
+    ) -> Result<(), Refusal> {
+        self.count = u64::try_from(count.saturating_add(self.count.into())).map_err(|_| {
             Refusal::over_limit("the count of winning moves does not fit in 64 bits")
         })?;
-        Ok(())
+        let mut listed = moves.into_iter().take(count.min(self.room.into()) as usize);
+        Ok(listed.try_for_each(|action| self.list(meter, action))?)
     }
 
-    /// Lists a move that has been counted, if there is room.
-    pub fn list(&mut self, action: Action) -> Result<(), Refusal> {
-        if self.room > 0 {
-            self.work.spend(LISTING_STEPS)?;
-            self.room -= 1;
-            (self.list)(self.game, action);
-        }
-        Ok(())
+    /// Lists a move that has been counted. There is room for it.
+    pub fn list(&mut self, meter: &mut Meter, action: Action) -> Result<(), Halt> {
+        meter.spend(LISTING_STEPS)?;
+        self.room -= 1;
+        (self.list)(self.game, action)
     }
 }

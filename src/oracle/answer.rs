@@ -50,6 +50,17 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
+    /// One that says nothing of moves.
+    pub(crate) fn of(grundy: u64) -> Self {
+        Self {
+            grundy,
+            best_move: None,
+            check: None,
+            winning_move_count: None,
+            winning_moves: Vec::new(),
+        }
+    }
+
     /// Who wins if both play perfectly.
     pub fn winner(&self) -> Winner {
         match self.grundy {

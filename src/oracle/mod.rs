@@ -5,7 +5,7 @@ pub(crate) mod columns;
 mod cost;
 mod outputs;
 pub(crate) mod query;
-mod rows;
+pub(crate) mod rows;
 
 pub use answer::{Answer, Evaluation, Verdict, Winner};
 pub use columns::{Bits, Columns, Labels, Numbers, RectoggleColumns};
@@ -15,9 +15,12 @@ pub(crate) use outputs::MAX_MOVE_BYTES;
 pub use outputs::Outputs;
 pub use query::Query;
 
+use std::borrow::Borrow;
+
 use self::columns::{ColumnKind, Products};
-use self::rows::Rows;
+
 use crate::games::{Refusal, Work, digits_duel};
+use crate::meter::{Meter, Reading, Watcher};
 use crate::nimber::{Arithmetic, Kernel, Word};
 use crate::table::Table;
 
@@ -91,7 +94,8 @@ impl Oracle {
     }
 
     /// Refuses a query that would take more than this many steps, each of about a nanosecond.
-    /// Work that is close to linear in the query's size is not counted.
+    /// Work that is close to linear in the query's size is not counted, and computing a rule's values
+    /// has a limit of its own, of the same size.
     #[must_use]
     pub fn with_work_limit(self, work_limit: u64) -> Self {
         Self { work_limit, ..self }
@@ -119,7 +123,8 @@ impl Oracle {
     /// Answers one query, in time close to linear in its LEDs, rectangles and games, or else
     /// within the work limit.
     pub fn evaluate(&self, query: &Query) -> Answer {
-        self.rows(self.outputs).answer(query)
+        let answer = rows::answer(&mut self.work(None), self.outputs, query);
+        answer.unwrap_or_else(|halt| Answer::Refusal(halt.into()))
     }
 
     /// Answers each query, in order. A bad one is refused in its own place.
@@ -132,8 +137,27 @@ impl Oracle {
     /// assert_eq!(answers[1].value(), Ok(2));
     /// ```
     pub fn evaluate_batch(&self, queries: &[Query]) -> Vec<Answer> {
-        let rows = self.rows(self.outputs);
-        queries.iter().map(|query| rows.answer(query)).collect()
+        self.answer_all(queries, self.outputs)
+    }
+
+    /// Like [`Oracle::evaluate_batch`], for a long job. `progress` hears every few milliseconds
+    /// how many queries are done, in the midst of a long one too, and can end the job with an error.
+    pub fn evaluate_with_progress<'q, E>(
+        &self,
+        queries: impl IntoIterator<Item = &'q Query>,
+        progress: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Vec<Answer>, E> {
+        self.watched(progress, |work| {
+            rows::answer_all(work, self.outputs, queries)
+        })
+    }
+
+    pub(crate) fn answer_all(
+        &self,
+        queries: impl IntoIterator<Item: Borrow<Query>>,
+        outputs: Outputs,
+    ) -> Vec<Answer> {
+        rows::answer_all(&mut self.work(None), outputs, queries)
     }
 
     /// The Grundy value of the Digits Duel of each `n`.
@@ -144,7 +168,7 @@ impl Oracle {
     /// ```
     pub fn digits_duel_column<W: Word>(&self, n: &[W]) -> Vec<W> {
         let mut out = vec![W::new(0); n.len()];
-        digits_duel::values(&self.math(), n, &mut out);
+        digits_duel::values(&self.work(None).math, n, &mut out);
         out
     }
 
@@ -178,9 +202,7 @@ impl Oracle {
 
     fn column<W: Word>(&self, columns: impl ColumnKind<W>) -> Result<Vec<W>, Refusal> {
         let mut out = vec![W::new(0); columns.len()];
-        columns
-            .values(&self.math(), Work::new(self.work_limit), &mut out)
-            .map(|()| out)
+        columns.values(&mut self.work(None), &mut out).map(|()| out)
     }
 
     /// The chosen outputs for every query, or a refusal whose `index` names the first bad one.
@@ -198,56 +220,53 @@ impl Oracle {
     /// # Ok::<(), grundy::Refusal>(())
     /// ```
     pub fn label<W: Word>(&self, columns: Columns<W>, outputs: Outputs) -> Result<Labels, Refusal> {
-        let mut labels = columns.blank_labels(outputs)?;
-        self.label_into(columns, outputs, &mut labels)
-            .map(|()| labels)
+        self.label_with_progress(columns, outputs, |_| Ok(()))
     }
 
     /// Like [`Oracle::label`], for a long job. `progress` hears every few milliseconds how many
     /// queries are done, and can end the job with an error of its own.
     pub fn label_with_progress<W: Word, E: From<Refusal>>(
         &self,
-        mut columns: Columns<W>,
+        columns: Columns<W>,
         outputs: Outputs,
         mut progress: impl FnMut(usize) -> Result<(), E>,
     ) -> Result<Labels, E> {
-        const BETWEEN_REPORTS: Cost = Cost {
-            nanos: 20_000_000,
-            ..Cost::UNLIMITED
-        };
-        let (mut labels, mut done) = (columns.blank_labels(outputs)?, 0);
-        while !columns.is_empty() {
-            let front = columns.split_off(columns.fit(outputs, BETWEEN_REPORTS));
-            (self.label_into(front, outputs, &mut labels)).map_err(|bad| bad.after(done))?;
-            done += front.len();
-            progress(done)?;
-        }
-        Ok(labels)
+        let mut labels = columns.blank_labels(outputs)?;
+        self.watched(&mut progress, |work| {
+            match columns.label(work, outputs, &mut labels)? {
+                Ok(()) => Ok(()),
+                Err(refusal) => Err(columns.advise(work, refusal)?),
+            }
+        })??;
+        progress(columns.len()).map(|()| labels)
     }
 
-    /// Appends to `labels`, whose columns are at least as wide as blank ones.
-    pub(crate) fn label_into<W: Word>(
+    /// What the job gives is void if `progress` has failed.
+    fn watched<T, E>(
         &self,
-        columns: Columns<W>,
-        outputs: Outputs,
-        labels: &mut Labels,
-    ) -> Result<(), Refusal> {
-        columns.label(&self.math(), Work::new(self.work_limit), outputs, labels)
+        mut progress: impl FnMut(usize) -> Result<(), E>,
+        job: impl FnOnce(&mut Work) -> T,
+    ) -> Result<T, E> {
+        const STEPS_BETWEEN_REPORTS: u64 = 2_000_000;
+        let (mut status, mut next) = (Ok(()), STEPS_BETWEEN_REPORTS);
+        let mut watcher = |reading: Reading| {
+            if reading.steps >= next {
+                (status, next) = (
+                    progress(reading.queries),
+                    reading.steps + STEPS_BETWEEN_REPORTS,
+                );
+            }
+            status.is_ok()
+        };
+        let result = job(&mut self.work(Some(&mut watcher)));
+        status.map(|()| result)
     }
 
-    /// For answering many rows: it finds the table's sections once.
-    pub(crate) fn rows(&self, outputs: Outputs) -> Rows<'_> {
-        Rows {
-            math: self.math(),
-            work: Work::new(self.work_limit),
-            outputs,
-        }
-    }
-
-    fn math(&self) -> Arithmetic<'_> {
-        Arithmetic {
-            table: self.table.sections(),
-            kernel: self.kernel,
-        }
+    pub(crate) fn work<'a>(&'a self, watcher: Option<Watcher<'a>>) -> Work<'a> {
+        let (table, kernel) = (self.table.sections(), self.kernel);
+        Work::new(
+            Arithmetic { table, kernel },
+            Meter::new(self.work_limit, watcher),
+        )
     }
 }

@@ -71,7 +71,7 @@ impl Outputs {
         let Some(most) = self.winning_moves else {
             return Cost::default();
         };
-        let Bound { steps, moves } = bound();
+        let Bound { steps, moves, .. } = bound();
         let listed = moves.min(most.into());
         Cost {
             // Few of the moves that could win do.

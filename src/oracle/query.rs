@@ -38,6 +38,12 @@ pub(crate) enum Operation {
     Log,
 }
 
+impl Operation {
+    pub fn steps(self) -> u64 {
+        if self == Self::Log { 15_000 } else { 500 }
+    }
+}
+
 impl Query {
     /// The Digits Duel with `n` numbers on the table.
     pub fn digits_duel(n: u64) -> Self {
@@ -102,8 +108,8 @@ impl Query {
         }
     }
 
-    pub(crate) fn wins_bound(&self) -> Bound {
-        (self.games().iter().map(Game::wins_bound)).fold(Bound::default(), Bound::plus)
+    pub(crate) fn bound(&self) -> Bound {
+        (self.games().iter().map(Game::bound)).fold(Bound::default(), Bound::plus)
     }
 
     /// The games of a sum, the parts of each game, and the axes of a turn to check.

@@ -1,74 +1,117 @@
 //! Answers one query of any kind.
 
+use std::borrow::Borrow;
+
 use super::query::{Operation, Subject};
 use super::{Answer, Evaluation, Outputs, Query, Verdict};
-use crate::games::digits_duel::Duel;
-use crate::games::{Game, Position, Refusal, Sum, Term, Wins, Work};
-use crate::nimber::Arithmetic;
+use crate::games::{AnyPosition, Game, Refusal, Sum, Term, Wins, Work};
+use crate::meter::Halt;
 
-pub struct Rows<'a> {
-    pub(super) math: Arithmetic<'a>,
-    pub(super) work: Work,
-    pub(super) outputs: Outputs,
+/// What any query costs.
+pub const ROW_STEPS: u64 = 100;
+
+/// Fails only if the work is stopped. The caller stores the answer, and then tells the meter.
+pub fn answer(work: &mut Work, outputs: Outputs, query: &Query) -> Result<Answer, Halt> {
+    let answer = work.attempt(|work| match query.subject {
+        Subject::Game(ref game) => {
+            let term = Term::new(game.validate(work)?, work);
+            evaluate(work, outputs, Sum::lone(&term), query)
+        }
+        Subject::Sum(ref games) => {
+            let terms = terms(work, games)?;
+            evaluate(work, outputs, Sum::of(&terms), query)
+        }
+        Subject::Nimber(..) if query.check.is_some() => Err(Refusal::invalid(
+            "check_move is set, but a nimber operation has no moves",
+        )),
+        Subject::Nimber(operation, a, b) => {
+            compute(work, operation, a, b).map(|result| Answer::Nimber(result.into()))
+        }
+    })?;
+    Ok(answer.unwrap_or_else(Answer::Refusal))
 }
 
-impl Rows<'_> {
-    pub fn answer(&self, query: &Query) -> Answer {
-        self.try_answer(query).unwrap_or_else(Answer::Refusal)
-    }
+/// The answers up to where the work is stopped.
+pub fn answer_all(
+    work: &mut Work,
+    outputs: Outputs,
+    queries: impl IntoIterator<Item: Borrow<Query>>,
+) -> Vec<Answer> {
+    let queries = queries.into_iter();
+    let mut answers = Vec::with_capacity(queries.size_hint().0);
+    let _ = { queries }.try_for_each(|query| {
+        answers.push(answer(work, outputs, query.borrow())?);
+        work.meter.finish(1, ROW_STEPS)
+    });
+    answers
+}
 
-    /// The value of a duel, for which building a query and an answer would be most of the work.
-    #[inline]
-    pub fn duel_value(&self, n: u64) -> u64 {
-        Duel(n).value(&self.math)
-    }
-
-    fn evaluate(&self, sum: Sum<impl Position>, query: &Query) -> Result<Answer, Refusal> {
-        let math = &self.math;
-        let (mut winning_move_count, mut winning_moves) = (None, Vec::new());
-        if let Some(most) = self.outputs.winning_moves {
-            let mut list = |game, action| winning_moves.push(sum.move_in(game, action));
-            let mut wins = Wins::new(self.work, most, &mut list);
-            sum.find_wins(math, &mut wins)?;
-            winning_move_count = Some(wins.count);
-        }
-        Ok(Answer::Evaluation(Evaluation {
-            grundy: sum.value,
-            best_move: (self.outputs.best_moves.then(|| sum.best_move(math))).flatten(),
-            check: (query.check).map(|chosen| match sum.value_after(math, chosen) {
-                Ok(0) => Verdict::Winning,
-                Ok(value) => Verdict::Losing(value),
-                Err(rule) => Verdict::Illegal(rule.to_string()),
-            }),
-            winning_move_count,
-            winning_moves,
-        }))
-    }
-
-    fn try_answer(&self, query: &Query) -> Result<Answer, Refusal> {
-        let math = &self.math;
-        let term =
-            |game| Game::validate(game, math, self.work).map(|position| Term::new(math, position));
-        match query.subject {
-            Subject::Game(ref game) => self.evaluate(Sum::lone(&term(game)?), query),
-            Subject::Sum(ref games) => {
-                let mut terms = Vec::with_capacity(games.len());
-                for (index, game) in games.iter().enumerate() {
-                    terms.push(term(game).map_err(|bad| bad.in_game(index))?);
+/// All terms under one rule end up sharing its longest values, and no shorter ones are kept.
+fn terms<'a, 'w: 'a>(
+    work: &mut Work<'w>,
+    games: &'a [Game],
+) -> Result<Vec<Term<AnyPosition<'a>>>, Refusal> {
+    let mut terms = Vec::with_capacity(games.len());
+    while terms.len() < games.len() {
+        let revision = work.shelf.revision;
+        for (index, game) in games.iter().enumerate() {
+            work.meter.tick(ROW_STEPS)?;
+            match game.validate(work) {
+                Ok(position) if work.shelf.revision == revision => {
+                    terms.push(Term::new(position, work))
                 }
-                self.evaluate(Sum::of(&terms), query)
-            }
-            Subject::Nimber(..) if query.check.is_some() => Err(Refusal::invalid(
-                "check_move is set, but a nimber operation has no moves",
-            )),
-            Subject::Nimber(operation, a, b) => {
-                compute(math, operation, a, b).map(|result| Answer::Nimber(result.into()))
+                Ok(_) => terms.clear(),
+                Err(refusal) => {
+                    drop(terms);
+                    // The advice is to cover the later games too.
+                    let mut later = games[index + 1..].iter();
+                    while !work.missing.is_empty()
+                        && !work.meter.is_stopped()
+                        && let Some(game) = later.next()
+                    {
+                        let _ = game.validate(work);
+                    }
+                    return Err(refusal.in_game(index));
+                }
             }
         }
     }
+    Ok(terms)
 }
 
-fn compute(math: &Arithmetic, operation: Operation, a: u64, b: u64) -> Result<u64, Refusal> {
+fn evaluate(
+    work: &mut Work,
+    outputs: Outputs,
+    sum: Sum<AnyPosition>,
+    query: &Query,
+) -> Result<Answer, Refusal> {
+    let mut found = Evaluation::of(sum.value);
+    if let Some(most) = outputs.winning_moves {
+        let mut list = |game, action| {
+            found.winning_moves.try_reserve(1)?;
+            found.winning_moves.push(sum.move_in(game, action));
+            Ok(())
+        };
+        let mut wins = Wins::new(most, &mut list);
+        sum.find_wins(work, &mut wins)?;
+        found.winning_move_count = Some(wins.count);
+    }
+    if outputs.best_moves {
+        found.best_move = sum.best_move(work)?;
+    }
+    if let Some(chosen) = query.check {
+        found.check = Some(match sum.judge(work, chosen)? {
+            Ok(0) => Verdict::Winning,
+            Ok(value) => Verdict::Losing(value),
+            Err(rule) => Verdict::Illegal(rule.to_string()),
+        });
+    }
+    Ok(Answer::Evaluation(found))
+}
+
+fn compute(work: &mut Work, operation: Operation, a: u64, b: u64) -> Result<u64, Refusal> {
+    let math = &work.math;
+    work.meter.tick(operation.steps())?;
     match operation {
         Operation::Multiply => Ok(math.product(a, b)),
         Operation::Divide => (math.quotient(a, b))

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Generator, LARGEST_SIZE, Period, Rule, Sequence};
+use super::{LARGEST_SIZE, Period, Rule, Sequence, generate};
+use crate::meter::Halt;
 
 /// Rules that have no formula, each once, with the largest size to store.
 pub struct Catalog(pub Vec<(Rule, u64)>);
@@ -46,19 +47,19 @@ impl Catalog {
     }
 
     /// The section, made on all cores. `progress` hears of each further so many values.
-    pub fn generate(&self, progress: impl Fn(u64) + Sync) -> Vec<u8> {
+    pub fn generate(&self, progress: impl Fn(u64) + Sync) -> Result<Vec<u8>, Halt> {
         let next = AtomicUsize::new(0);
         let one = || {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let ((rule, last), mut reported) = (self.0.get(index)?, 0);
-            let sequence = Generator::new(rule).run(*last, u64::MAX, |done| {
+            let sequence = generate(rule, *last, |done| {
                 progress(done - std::mem::replace(&mut reported, done));
             });
             progress(last + 1 - reported);
-            Some((index, record(rule, &sequence)))
+            Some((index, sequence))
         };
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let mut records: Vec<_> = std::thread::scope(|scope| {
+        let mut sequences: Vec<_> = std::thread::scope(|scope| {
             let worker = |_| scope.spawn(|| std::iter::from_fn(one).collect::<Vec<_>>());
             let workers: Vec<_> = (0..cores.min(self.0.len())).map(worker).collect();
             workers
@@ -66,32 +67,31 @@ impl Catalog {
                 .flat_map(|worker| worker.join().expect("a generator does not panic"))
                 .collect()
         });
-        records.sort_unstable();
-        records.into_iter().flat_map(|(_, record)| record).collect()
+        sequences.sort_unstable_by_key(|&(index, _)| index);
+        let mut section = Vec::new();
+        for (index, sequence) in sequences {
+            put_record(&self.0[index].0, &sequence?, &mut section)?;
+        }
+        Ok(section)
     }
 }
 
-fn record(rule: &Rule, sequence: &Sequence<Vec<u8>>) -> Vec<u8> {
-    let (name, Period { start, length }) = (
-        rule.to_string(),
-        sequence.period.unwrap_or(Period {
-            start: 0,
-            length: 0,
-        }),
-    );
+fn put_record(rule: &Rule, values: &Sequence<Vec<u8>>, out: &mut Vec<u8>) -> Result<(), Halt> {
+    let name = rule.to_string();
+    let (start, length) = values.period.map_or((0, 0), |it| (it.start, it.length));
     let head = [
         name.len() as u64,
-        sequence.width as u64,
-        sequence.len(),
+        values.width as u64,
+        values.len(),
         start,
         length,
-    ];
-    [
-        head.map(u64::to_le_bytes).as_flattened(),
-        name.as_bytes(),
-        &sequence.bytes,
     ]
-    .concat()
+    .map(u64::to_le_bytes);
+    for part in [head.as_flattened(), name.as_bytes(), &values.bytes] {
+        out.try_reserve(part.len())?;
+        out.extend_from_slice(part);
+    }
+    Ok(())
 }
 
 /// Where each rule's values lie in a section.

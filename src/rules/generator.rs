@@ -1,74 +1,172 @@
+//! Computes a rule's values in stages, and looks for a period after each.
+//!
+//! The stages follow from the rule and its bounds alone. So values that were computed bit by bit,
+//! or for another caller, end exactly where those of one run would.
+
+use super::allowance::Allowance;
 use super::splitting::Splitting;
 use super::{Period, Rule, Sequence, period, subtraction};
+use crate::meter::{Halt, Meter, Reading};
 
 pub const LARGEST_SIZE: u64 = 1_000_000_000;
 
-/// Computes a rule's values in stages, and looks for a period after each.
-pub struct Generator<'a> {
-    rule: &'a Rule,
-    values: Vec<u32>,
-    period: Option<Period>,
-    /// Of about a nanosecond each. They follow from the rule and the stages alone.
+/// Why a rule gets no further values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Period(Period),
+    Steps,
+    Size,
+    /// A splitting game's values have outgrown 16 bits.
+    Width,
+}
+
+/// A rule's first values, and what is needed to go on from them.
+pub struct Computed {
+    pub values: Sequence<Vec<u8>>,
+    pub end: Option<End>,
+    progress: Progress,
+}
+
+#[derive(Clone, Default)]
+struct Progress {
     steps: u64,
     /// Where the next search for a period is due.
     next_search: usize,
-    is_stuck: bool,
+    /// After each stage, the largest size that was answered and the bytes that the values took.
+    stages: Vec<(u64, u64)>,
+}
+
+/// All values up to `last`, with no limit on the work. `progress` hears how many are done.
+pub fn generate(
+    rule: &Rule,
+    last: u64,
+    mut progress: impl FnMut(u64),
+) -> Result<Sequence<Vec<u8>>, Halt> {
+    let mut report = |reading: Reading| {
+        progress(reading.queries as u64);
+        true
+    };
+    let mut generator = Generator::new(rule, last, u64::MAX);
+    let mut meter = Meter::new(u64::MAX, Some(&mut report));
+    while generator.end.is_none() {
+        generator.stage(&mut meter)?;
+        meter.finish(generator.values.len().saturating_sub(meter.queries()), 0)?;
+    }
+    Ok(generator.finish()?.values)
+}
+
+impl Computed {
+    /// Goes on from `earlier` until the values reach `size` or end. They end at the size `last`,
+    /// or after about as many steps as the meter's limit. The rule has no formula.
+    pub fn reaching(
+        rule: &Rule,
+        (size, last): (u64, u64),
+        earlier: Option<&Self>,
+        meter: &mut Meter,
+    ) -> Result<Self, Halt> {
+        let mut generator = Generator::new(rule, last, meter.limit());
+        if let Some(Self {
+            values, progress, ..
+        }) = earlier
+        {
+            meter.tick(3 * values.len())?;
+            generator.values.try_reserve_exact(values.len() as usize)?;
+            (generator.values).extend((0..values.len()).map(|size| values.get(size) as u32));
+            generator.progress = progress.clone();
+        }
+        while generator.end.is_none() && generator.values.len() as u64 <= size {
+            generator.stage(meter)?;
+        }
+        generator.finish()
+    }
+
+    /// The bytes that values up to `size` take when nothing further has been asked for.
+    pub fn bytes_for(&self, size: u64) -> u64 {
+        let mut stages = self.progress.stages.iter();
+        (stages.find(|&&(reach, _)| size <= reach)).map_or(0, |&(_, bytes)| bytes)
+    }
+
+    /// Whether `size` is answered only once the period is proved.
+    pub fn needs_period(&self, size: u64) -> bool {
+        let mut stages = self.progress.stages.iter();
+        stages.all(|&(reach, _)| reach < size || reach == u64::MAX)
+    }
+}
+
+struct Generator<'a> {
+    rule: &'a Rule,
+    most_values: usize,
+    most_steps: u64,
+    values: Vec<u32>,
+    end: Option<End>,
+    progress: Progress,
 }
 
 impl<'a> Generator<'a> {
-    /// The rule has no formula.
-    pub fn new(rule: &'a Rule) -> Self {
+    fn new(rule: &'a Rule, last: u64, most_steps: u64) -> Self {
         Self {
             rule,
+            most_values: last.min(LARGEST_SIZE) as usize + 1,
+            most_steps,
             values: Vec::new(),
-            period: None,
-            steps: 0,
-            next_search: 0,
-            is_stuck: false,
+            end: None,
+            progress: Progress::default(),
         }
     }
 
-    /// Goes on up to the size `last`, or a proved period, or about this many steps. A splitting game
-    /// also ends at a value of 65,535. `progress` hears how many values are done.
-    pub fn run(
-        mut self,
-        last: u64,
-        most_steps: u64,
-        mut progress: impl FnMut(u64),
-    ) -> Sequence<Vec<u8>> {
-        let len = last.min(LARGEST_SIZE) as usize + 1;
-        while !self.is_stuck && self.period.is_none() {
-            let done = self.values.len();
-            self.stage(len.min(done + done / 8 + 64), most_steps);
-            self.is_stuck |= self.values.len() == len;
-            if self.rule.can_be_proved() && (self.is_stuck || self.values.len() >= self.next_search)
-            {
-                self.period = period::prove(self.rule, &self.values);
-                self.next_search = self.values.len() / 2 * 3;
-                self.steps += 4 * self.values.len() as u64;
-            }
-            progress(self.values.len() as u64);
-        }
-        if let Some(Period { start, length }) = self.period {
-            // With as many values as its longest move, a table bounds the search for any move.
-            self.values
-                .truncate((start + length).max(self.rule.memory().unwrap_or(0)) as usize);
-        }
-        Sequence::pack(&self.values, self.period)
-    }
-
-    fn stage(&mut self, len: usize, most_steps: u64) {
-        let (values, budget) = (&mut self.values, most_steps.saturating_sub(self.steps));
-        self.steps += values.len() as u64;
-        self.steps += match self.rule {
-            Rule::Take(set) => subtraction::extend(set, values, len, budget),
-            Rule::Octal(digits) => Splitting::new(&digits.0, false).extend(values, len, budget),
-            Rule::Grundy => Splitting::new(&[4], true).extend(values, len, budget),
-            Rule::Run(set) => subtraction::extend_runs(set, values, len, budget),
-            Rule::Nim | Rule::DigitsDuel | Rule::Ruler(_) | Rule::Named(_) => {
-                unreachable!("{} has a formula", self.rule)
-            }
+    fn stage(&mut self, meter: &mut Meter) -> Result<(), Halt> {
+        let (rule, values, progress) = (self.rule, &mut self.values, &mut self.progress);
+        let (done, most) = (values.len(), self.most_steps.saturating_sub(progress.steps));
+        let len = self.most_values.min(done + done / 8 + 64);
+        meter.tick(4 * done as u64)?;
+        values.try_reserve_exact(len - done)?;
+        let steps = &mut Allowance {
+            meter,
+            most,
+            spent: 0,
         };
-        self.is_stuck = self.values.len() < len;
+        match rule {
+            Rule::Take(set) => subtraction::extend(set, values, len, steps),
+            Rule::Octal(digits) => Splitting::new(&digits.0, false).extend(values, len, steps),
+            Rule::Grundy => Splitting::new(&[4], true).extend(values, len, steps),
+            Rule::Run(set) => subtraction::extend_runs(set, values, len, steps),
+            Rule::Nim | Rule::DigitsDuel | Rule::Ruler(_) | Rule::Named(_) => {
+                unreachable!("{rule} has a formula")
+            }
+        }?;
+        progress.steps += done as u64 + steps.spent;
+        self.end = match values.len() {
+            all if all == self.most_values => Some(End::Size),
+            all if all == len => None,
+            _ if steps.is_left() => Some(End::Width),
+            _ => Some(End::Steps),
+        };
+
+        let mut reach = values.len() as u64 - 1;
+        if rule.can_be_proved() && (self.end.is_some() || values.len() >= progress.next_search) {
+            meter.tick(4 * values.len() as u64)?;
+            progress.steps += 4 * values.len() as u64;
+            progress.next_search = values.len() / 2 * 3;
+            if let Some(period @ Period { start, length }) = period::prove(rule, values)? {
+                // With as many values as its longest move, a table bounds the search for any move.
+                values.truncate((start + length).max(rule.memory().unwrap_or(0)) as usize);
+                (self.end, reach) = (Some(End::Period(period)), u64::MAX);
+            }
+        }
+        let bytes = values.len() * Sequence::width_of(values);
+        progress.stages.push((reach, bytes as u64));
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Computed, Halt> {
+        let period = match self.end {
+            Some(End::Period(period)) => Some(period),
+            _ => None,
+        };
+        Ok(Computed {
+            values: Sequence::pack(&self.values, period)?,
+            end: self.end,
+            progress: self.progress,
+        })
     }
 }

@@ -1,7 +1,8 @@
 //! Games that are given by a rule, and their sequences of values.
 //!
-//! The build script mounts this folder too, so it may not name anything else in the crate.
+//! The build script mounts this folder too, so of the crate it may name only the meter.
 
+mod allowance;
 pub mod catalog;
 mod generator;
 mod period;
@@ -11,7 +12,7 @@ mod set;
 mod splitting;
 mod subtraction;
 
-pub use generator::{Generator, LARGEST_SIZE};
+pub use generator::{Computed, End, LARGEST_SIZE, generate};
 pub use rule::{NamedAxis, Rule};
 pub use sequence::{Period, Sequence};
 pub use set::Set;

@@ -1,9 +1,10 @@
 //! Proves periods, as `docs/heap-games.md` describes. None is ever guessed.
 
 use super::{Period, Rule};
+use crate::meter::{Halt, filled};
 
 /// The least period that `values` prove.
-pub fn prove(rule: &Rule, values: &[u32]) -> Option<Period> {
+pub fn prove(rule: &Rule, values: &[u32]) -> Result<Option<Period>, Halt> {
     let len = values.len();
     let is_proof = |start: usize, length: usize| match (rule, rule.memory()) {
         (Rule::Octal(digits), _) => len >= 2 * start.max(1) + 2 * length + digits.0.len() - 1,
@@ -11,7 +12,7 @@ pub fn prove(rule: &Rule, values: &[u32]) -> Option<Period> {
     };
     // The Z algorithm, from the end: for each shift, how many of the last values it matches.
     let back = |at: usize| values[len - 1 - at];
-    let (mut matched, mut from, mut to) = (vec![0u32; len], 0, 0);
+    let (mut matched, mut from, mut to) = (filled(0u32, len)?, 0, 0);
     for length in 1..len {
         let mut run = if length < to {
             (matched[length - from] as usize).min(to - length)
@@ -27,11 +28,9 @@ pub fn prove(rule: &Rule, values: &[u32]) -> Option<Period> {
         }
         let start = len - length - run;
         if is_proof(start, length) {
-            return Some(Period {
-                start: start as u64,
-                length: length as u64,
-            });
+            let (start, length) = (start as u64, length as u64);
+            return Ok(Some(Period { start, length }));
         }
     }
-    None
+    Ok(None)
 }

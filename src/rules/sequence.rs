@@ -1,5 +1,7 @@
 use std::ops::Deref;
 
+use crate::meter::Halt;
+
 /// The values repeat every `length` sizes, from the size `start` on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Period {
@@ -18,17 +20,28 @@ pub struct Sequence<B> {
 }
 
 impl Sequence<Vec<u8>> {
-    pub fn pack(values: &[u32], period: Option<Period>) -> Self {
+    pub fn width_of(values: &[u32]) -> usize {
         let largest = values.iter().fold(1, |all, value| all | value);
-        let width = (largest.ilog2() as usize / 8 + 1).next_power_of_two();
-        let bytes = values
-            .iter()
-            .flat_map(|value| value.to_le_bytes().into_iter().take(width));
-        Self {
-            bytes: bytes.collect(),
+        (largest.ilog2() as usize / 8 + 1).next_power_of_two()
+    }
+
+    pub fn pack(values: &[u32], period: Option<Period>) -> Result<Self, Halt> {
+        let (mut bytes, width) = (Vec::new(), Self::width_of(values));
+        bytes.try_reserve_exact(values.len() * width)?;
+        match width {
+            1 => bytes.extend(values.iter().map(|&value| value as u8)),
+            2 => bytes.extend(
+                values
+                    .iter()
+                    .flat_map(|&value| (value as u16).to_le_bytes()),
+            ),
+            _ => bytes.extend(values.iter().flat_map(|value| value.to_le_bytes())),
+        }
+        Ok(Self {
+            bytes,
             width,
             period,
-        }
+        })
     }
 }
 

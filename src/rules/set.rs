@@ -64,7 +64,17 @@ impl Set {
         Some(ranges.last().map_or(0, |last| last.1)).filter(|&last| last < u64::MAX)
     }
 
-    /// The members up to `bound`, in order. For primes it takes that many bytes.
+    /// At most how many members there are up to `bound`. It is exact for ranges.
+    pub fn count_bound(&self, bound: u64) -> u64 {
+        let within = |&(first, last): &(u64, u64)| last.min(bound).saturating_sub(first - 1);
+        match self {
+            Self::Ranges(ranges) => ranges.iter().map(within).sum(),
+            Self::Primes => bound / 2 + 1,
+            _ => 2 * bound.isqrt() + 1,
+        }
+    }
+
+    /// The members up to `bound`, in order.
     pub fn up_to(&self, bound: u64) -> Box<dyn Iterator<Item = u64> + '_> {
         let all: Box<dyn Iterator<Item = u64>> = match self {
             Self::Ranges(ranges) => Box::new(ranges.iter().flat_map(|&(first, last)| first..=last)),
@@ -75,18 +85,7 @@ impl Set {
                 let pairs = successors(Some((1u64, 2)), |&(a, b)| Some((b, a.checked_add(b)?)));
                 Box::new(pairs.map(|pair| pair.0))
             }
-            Self::Primes => {
-                let mut is_composite = vec![false; bound as usize + 1];
-                Box::new((2..=bound).filter(move |&n| {
-                    let is_prime = !is_composite[n as usize];
-                    if is_prime && n <= bound / n {
-                        (n * n..=bound)
-                            .step_by(n as usize)
-                            .for_each(|m| is_composite[m as usize] = true);
-                    }
-                    is_prime
-                }))
-            }
+            Self::Primes => Box::new(primes(bound)),
         };
         Box::new(all.take_while(move |&member| member <= bound))
     }
@@ -97,7 +96,12 @@ impl Set {
                 .iter()
                 .any(|&(first, last)| (first..=last).contains(&number)),
             Self::Primes => number > 1 && (2..=number.isqrt()).all(|n| !number.is_multiple_of(n)),
-            _ => self.up_to(number).last() == Some(number),
+            Self::Squares => number > 0 && number.isqrt().pow(2) == number,
+            Self::Triangular => {
+                let odd_square = 8 * u128::from(number) + 1;
+                number > 0 && odd_square.isqrt().pow(2) == odd_square
+            }
+            Self::Fibonacci | Self::PowersOf2 => self.up_to(number).last() == Some(number),
         }
     }
 
@@ -107,6 +111,28 @@ impl Set {
             _ => self.up_to(2).next(),
         }
     }
+}
+
+/// Sieves a block at a time, so that the first primes cost little however large `bound` is.
+fn primes(bound: u64) -> impl Iterator<Item = u64> {
+    let block = |first: u64| first..(first * first).min(first + (1 << 14));
+    let mut known: Vec<u64> = Vec::new();
+    let blocks = successors(Some(block(2)), move |done| {
+        (done.end <= bound).then(|| block(done.end))
+    });
+    blocks.flat_map(move |numbers| {
+        let (first, end) = (numbers.start, numbers.end.min(bound.saturating_add(1)));
+        let mut is_prime = vec![true; end.saturating_sub(first) as usize];
+        for &prime in known.iter().take_while(|&prime| prime * prime < end) {
+            let multiples = (first.next_multiple_of(prime)..end).step_by(prime as usize);
+            multiples.for_each(|multiple| is_prime[(multiple - first) as usize] = false);
+        }
+        let found: Vec<u64> = (first..end)
+            .filter(|n| is_prime[(n - first) as usize])
+            .collect();
+        known.extend(found.iter().take_while(|&&prime| prime <= bound / prime));
+        found
+    })
 }
 
 impl fmt::Display for Set {

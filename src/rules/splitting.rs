@@ -3,6 +3,9 @@
 
 use std::ops::BitXor;
 
+use super::allowance::Allowance;
+use crate::meter::{Halt, filled};
+
 /// Splits are searched this many at a time, which the compiler turns into vectors.
 const BLOCK: usize = 64;
 /// With more values than this missing, marking each split costs less than searching for each value.
@@ -23,11 +26,9 @@ struct Rows<T> {
 }
 
 impl<T: Copy + Default + PartialEq + BitXor<Output = T>> Rows<T> {
-    fn new(len: usize) -> Self {
-        Self {
-            forward: vec![T::default(); len],
-            backward: vec![T::default(); len],
-        }
+    fn new(len: usize) -> Result<Self, Halt> {
+        let forward = filled(T::default(), len)?;
+        filled(T::default(), len).map(|backward| Self { forward, backward })
     }
 
     #[inline(always)]
@@ -57,36 +58,48 @@ impl<'a> Splitting<'a> {
         }
     }
 
-    /// Appends values until there are `len`, or it has taken more than `budget` steps. Returns those.
-    pub fn extend(&self, values: &mut Vec<u32>, len: usize, budget: u64) -> u64 {
+    /// Appends values until there are `len`, or no steps are left, or they outgrow 16 bits.
+    pub fn extend(
+        &self,
+        values: &mut Vec<u32>,
+        len: usize,
+        steps: &mut Allowance,
+    ) -> Result<(), Halt> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
             #[target_feature(enable = "avx2")]
-            fn wide(it: &Splitting, values: &mut Vec<u32>, len: usize, budget: u64) -> u64 {
-                it.in_stages(values, len, budget)
+            fn wide(work: impl FnOnce() -> Result<(), Halt>) -> Result<(), Halt> {
+                work()
             }
             // SAFETY: AVX2 was detected just above.
-            return unsafe { wide(self, values, len, budget) };
+            return unsafe {
+                wide(
+                    #[inline(always)]
+                    || self.in_stages(values, len, steps),
+                )
+            };
         }
-        self.in_stages(values, len, budget)
+        self.in_stages(values, len, steps)
     }
 
     /// A stage lasts while the values stay below one power of two.
     #[inline(always)]
-    fn in_stages(&self, values: &mut Vec<u32>, len: usize, budget: u64) -> u64 {
-        let mut steps = 0;
-        while values.len() < len && steps <= budget {
+    fn in_stages(
+        &self,
+        values: &mut Vec<u32>,
+        len: usize,
+        steps: &mut Allowance,
+    ) -> Result<(), Halt> {
+        while values.len() < len && steps.is_left() {
             let top =
                 (values.iter().fold(0, |all, value| all | value) as usize + 1).next_power_of_two();
-            steps += match top {
-                ..=0x100 => self.stage(values, len, budget - steps, top, |value| value as u8),
-                0x101..=0x1_0000 => {
-                    self.stage(values, len, budget - steps, top, |value| value as u16)
-                }
+            match top {
+                ..=0x100 => self.stage(values, len, steps, top, |value| value as u8)?,
+                0x101..=0x1_0000 => self.stage(values, len, steps, top, |value| value as u16)?,
                 _ => break,
-            };
+            }
         }
-        steps
+        Ok(())
     }
 
     #[inline(always)]
@@ -94,15 +107,17 @@ impl<'a> Splitting<'a> {
         &self,
         values: &mut Vec<u32>,
         len: usize,
-        budget: u64,
+        allowance: &mut Allowance,
         top: usize,
         lane: impl Fn(usize) -> T,
-    ) -> u64
+    ) -> Result<(), Halt>
     where
         T: Copy + Default + PartialEq + BitXor<Output = T> + Into<usize>,
     {
         let space = Space::best(values, top, &self.splits);
-        let (mut rows, mut rare) = (Rows::<T>::new(len), Vec::new());
+        let (mut rows, mut rare) = (Rows::<T>::new(len)?, Vec::new());
+        // At most a sixteenth of the earlier heaps are rare.
+        rare.try_reserve(len - values.len() + len / 16)?;
         for (size, &value) in values.iter().enumerate() {
             rows.set(size, lane(value as usize));
             rare.extend(
@@ -113,10 +128,10 @@ impl<'a> Splitting<'a> {
         }
         let common = [0, 1]
             .map(|size| Vec::from_iter((0..top).filter(|&value| space.is_common(size, value))));
-        let (mut marks, mut steps) = (Box::new([false; 1 << 16]), 0);
+        let mut marks = Box::new([false; 1 << 16]);
 
-        while values.len() < len && steps <= budget {
-            let size = values.len();
+        while values.len() < len && allowance.is_left() {
+            let (size, mut steps) = (values.len(), 0);
             marks[..top].fill(false);
             for (taken, digit) in self.digits.iter().enumerate().take(size + 1).skip(1) {
                 if digit & if taken == size { 1 } else { 2 } != 0 {
@@ -161,6 +176,9 @@ impl<'a> Splitting<'a> {
             let mut mex = candidate;
             'values: for value in (0..candidate).filter(|&value| !marks[value]) {
                 for (rest, end) in rests.clone() {
+                    if steps > 1 << 16 {
+                        allowance.spend(std::mem::take(&mut steps))?;
+                    }
                     let (parts, others) = rows.parts(rest, from, end);
                     if has_split(parts, others, lane(value), &mut steps) {
                         continue 'values;
@@ -170,7 +188,7 @@ impl<'a> Splitting<'a> {
                 break;
             }
             values.push(mex as u32);
-            steps += 32 + (self.digits.len() + top / 4) as u64;
+            allowance.spend(steps + 32 + (self.digits.len() + top / 4) as u64)?;
             if mex == top {
                 break;
             }
@@ -181,7 +199,7 @@ impl<'a> Splitting<'a> {
                     .then_some((size as u32, lane(mex))),
             );
         }
-        steps
+        Ok(())
     }
 }
 

@@ -1,29 +1,40 @@
 //! Values of subtraction games, and of coins that are turned in runs.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::Set;
+use super::allowance::Allowance;
+use crate::meter::{Halt, filled};
 
-/// Appends values until there are `len`, or it has taken more than `budget` steps. Returns those.
-pub fn extend(set: &Set, values: &mut Vec<u32>, len: usize, budget: u64) -> u64 {
+/// What moving one window on by one size costs.
+const WINDOW_STEPS: u64 = 32;
+
+/// Appends values until there are `len`, or no steps are left.
+pub fn extend(
+    set: &Set,
+    values: &mut Vec<u32>,
+    len: usize,
+    steps: &mut Allowance,
+) -> Result<(), Halt> {
     match set {
-        Set::Ranges(ranges)
-            if set
-                .up_to(len as u64)
-                .nth(WINDOW_STEPS as usize * ranges.len())
-                .is_some() =>
-        {
-            by_windows(ranges, values, len, budget)
+        Set::Ranges(ranges) if set.count_bound(len as u64) > WINDOW_STEPS * ranges.len() as u64 => {
+            by_windows(ranges, values, len, steps)
         }
-        _ => by_marks(set, values, len, budget, 0, |values, _, taken| {
+        _ => by_marks(set, values, len, steps, 0, |values, _, taken| {
             values[values.len() - taken]
         }),
     }
 }
 
 /// Likewise for runs of coins. Turning one leaves heads on those before the last.
-pub fn extend_runs(set: &Set, values: &mut Vec<u32>, len: usize, budget: u64) -> u64 {
-    by_marks(set, values, len, budget, 1, |_, sums, run| {
+pub fn extend_runs(
+    set: &Set,
+    values: &mut Vec<u32>,
+    len: usize,
+    steps: &mut Allowance,
+) -> Result<(), Halt> {
+    by_marks(set, values, len, steps, 1, |_, sums, run| {
         sums[sums.len() - 1] ^ sums[sums.len() - run]
     })
 }
@@ -35,23 +46,25 @@ fn by_marks(
     set: &Set,
     values: &mut Vec<u32>,
     len: usize,
-    budget: u64,
+    steps: &mut Allowance,
     extra: usize,
     option: impl Fn(&[u32], &[u32], usize) -> u32,
-) -> u64 {
-    let members: Vec<usize> = set
-        .up_to(len as u64)
-        .map(|member| member as usize)
-        .collect();
-    let mut sums = vec![0];
+) -> Result<(), Halt> {
+    let (mut members, mut sums) = (Vec::new(), vec![0]);
+    for member in set.up_to(len as u64) {
+        members.try_reserve(1)?;
+        members.push(member as usize);
+    }
+    sums.try_reserve_exact(len)?;
     values
         .iter()
         .for_each(|value| sums.push(sums[sums.len() - 1] ^ value));
     // A mark is the size at which its value was last an option.
-    let (mut marks, mut steps) = (vec![u32::MAX; members.len() + 2], 0);
-    while values.len() < len && steps <= budget {
+    let mut marks = filled(u32::MAX, members.len() + 2)?;
+    while values.len() < len && steps.is_left() {
         let size = values.len();
         let usable = &members[..members.partition_point(|&member| member <= size + extra)];
+        steps.spend(16 + 2 * usable.len() as u64)?;
         for &member in usable {
             marks[(option(values, &sums, member) as usize).min(members.len() + 1)] = size as u32;
         }
@@ -61,50 +74,54 @@ fn by_marks(
             .count() as u32;
         values.push(mex);
         sums.push(sums[size] ^ mex);
-        steps += 16 + 2 * usable.len() as u64;
     }
-    steps
+    Ok(())
 }
 
-/// What moving one window on by one size costs.
-const WINDOW_STEPS: u64 = 32;
-
 /// The options of each range are a window of earlier values, which slides.
-fn by_windows(ranges: &[(u64, u64)], values: &mut Vec<u32>, len: usize, budget: u64) -> u64 {
-    let (mut counts, mut steps) = (vec![0u32; len + 1], 0);
+fn by_windows(
+    ranges: &[(u64, u64)],
+    values: &mut Vec<u32>,
+    len: usize,
+    steps: &mut Allowance,
+) -> Result<(), Halt> {
     let back =
         |values: &[u32], by: u64| (values.len() as u64).checked_sub(by).map(|at| at as usize);
+    // Each new value is at most one above all before it.
+    let end = values.iter().max().map_or(0, |&largest| largest as usize) + len - values.len() + 2;
+    let mut counts = filled(0u32, end)?;
     for &(first, last) in ranges {
         if let Some(newest) = back(values, first) {
             let window = &values[back(values, last).unwrap_or(0)..=newest];
             window.iter().for_each(|&value| counts[value as usize] += 1);
         }
     }
-    // Every value from `unused` on is missing too.
-    let mut unused = values.iter().max().map_or(0, |largest| largest + 1);
-    let mut missing: BTreeSet<u32> = (0..unused)
-        .filter(|&value| counts[value as usize] == 0)
-        .collect();
-    while values.len() < len && steps <= budget {
-        let mex = missing.first().copied().unwrap_or(unused);
-        if mex == unused {
-            missing.insert(mex);
-            unused += 1;
-        }
+    // Every value below `unseen` that is in no window is queued, among others that since are.
+    let (mut queue, mut is_queued, mut unseen) = (BinaryHeap::new(), filled(false, end)?, 0);
+    while values.len() < len && steps.is_left() {
+        steps.spend(WINDOW_STEPS * ranges.len() as u64)?;
+        let mex = loop {
+            match queue.peek().map_or(unseen, |&Reverse(least)| least) {
+                least if counts[least as usize] == 0 => break least,
+                least if queue.pop().is_some() => is_queued[least as usize] = false,
+                _ => unseen += 1,
+            }
+        };
         values.push(mex);
         for &(first, last) in ranges {
-            if let Some(entering) = back(values, first).map(|at| values[at]) {
-                counts[entering as usize] += 1;
-                missing.remove(&entering);
+            if let Some(entering) = back(values, first) {
+                counts[values[entering] as usize] += 1;
             }
             if let Some(leaving) = back(values, last.saturating_add(1)).map(|at| values[at]) {
                 counts[leaving as usize] -= 1;
-                if counts[leaving as usize] == 0 {
-                    missing.insert(leaving);
+                if counts[leaving as usize] == 0 && leaving < unseen && !is_queued[leaving as usize]
+                {
+                    is_queued[leaving as usize] = true;
+                    queue.try_reserve(1)?;
+                    queue.push(Reverse(leaving));
                 }
             }
         }
-        steps += WINDOW_STEPS * ranges.len() as u64;
     }
-    steps
+    Ok(())
 }

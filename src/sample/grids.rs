@@ -19,7 +19,7 @@ impl Grids {
     }
 
     pub fn draw(&self, dice: &mut Dice, lost: bool) -> Vec<u8> {
-        let (grid, mut bits) = (Grid::of(self.shape), vec![0; self.shape.bytes()]);
+        let (grid, mut bits) = (Grid::shared(self.shape).0, vec![0; self.shape.bytes()]);
         loop {
             dice.fill(&mut bits);
             bits[self.shape.bytes() - 1] &= !self.shape.padding();

@@ -63,7 +63,7 @@ impl Stop {
         match self {
             Self::Refused(refusal) => match refusal.reason {
                 Reason::Invalid => (Code::InvalidArgument, Some("invalid_batch")),
-                Reason::OverLimit => exhausted("batch_over_limit"),
+                Reason::OverLimit | Reason::OutOfMemory => exhausted("batch_over_limit"),
             },
             Self::Malformed(_) => (Code::InvalidArgument, Some("malformed")),
             Self::NoEncoding | Self::Decompression(..) => (Code::Internal, Some("malformed")),

@@ -24,6 +24,10 @@ pub(super) enum Cause {
 }
 
 impl TableError {
+    pub(crate) fn out_of_memory(path: &Path) -> Self {
+        Self::new(Some(path), Cause::Write(io::ErrorKind::OutOfMemory.into()))
+    }
+
     pub(super) fn new(path: Option<&Path>, cause: Cause) -> Self {
         let path = path.map(Path::to_owned);
         Self { path, cause }

@@ -7,7 +7,7 @@ impl Refusal {
     pub(crate) fn into_message(self) -> pb::Refusal {
         let reason = match self.reason {
             Reason::Invalid => pb::Reason::Invalid,
-            Reason::OverLimit => pb::Reason::OverLimit,
+            Reason::OverLimit | Reason::OutOfMemory => pb::Reason::OverLimit,
         };
         pb::Refusal {
             reason: reason.into(),

@@ -2,11 +2,12 @@
 
 use prost::Message;
 
-use super::labels::Widths;
 use super::{fields, proto as pb};
+use crate::oracle::columns::{LABELS, Label};
 
 const VALUES: u8 = 2;
-const LABELS: u8 = 4;
+const LABELS_FIELD: u8 = 4;
+const WINNERS: u8 = 2;
 const COLUMN_WIDTH: u8 = 1;
 const COLUMN_DATA: u8 = 2;
 
@@ -16,14 +17,14 @@ pub enum Envelope {
     Rows,
     Values,
     /// One section for each field.
-    Labels(Widths),
+    Labels([Label; LABELS]),
 }
 
 impl Envelope {
     pub fn sections(self) -> usize {
         match self {
             Self::Rows | Self::Values => 1,
-            Self::Labels(widths) => widths.len(),
+            Self::Labels(_) => LABELS,
         }
     }
 
@@ -35,14 +36,14 @@ impl Envelope {
         match self {
             Self::Rows => {}
             Self::Values => fields::put_header(VALUES, lens[0], &mut head),
-            Self::Labels(widths) => {
-                let mut headers: Vec<_> = (1..).zip(widths).zip(lens).map(field_header).collect();
+            Self::Labels(layout) => {
+                let mut headers: Vec<_> = (1..).zip(layout).zip(lens).map(field_header).collect();
                 let len = headers
                     .iter()
                     .map(Vec::len)
                     .chain(lens.iter().copied())
                     .sum();
-                fields::put_header(LABELS, len, &mut head);
+                fields::put_header(LABELS_FIELD, len, &mut head);
                 headers[0].splice(..0, head);
                 return headers;
             }
@@ -51,14 +52,14 @@ impl Envelope {
     }
 }
 
-fn field_header(((number, width), &len): ((u8, Option<u8>), &usize)) -> Vec<u8> {
+fn field_header(((number, label), &len): ((u8, Label), &usize)) -> Vec<u8> {
     let mut header = Vec::new();
-    match width {
-        None => {}
-        Some(0) => fields::put_header(number, len, &mut header),
-        Some(width) => {
+    match number {
+        _ if !label.is_asked => {}
+        WINNERS => fields::put_header(number, len, &mut header),
+        _ => {
             fields::put_header(number, 2 + fields::len_with_header(len), &mut header);
-            header.extend([COLUMN_WIDTH << 3, width]);
+            header.extend([COLUMN_WIDTH << 3, label.width as u8]);
             fields::put_header(COLUMN_DATA, len, &mut header);
         }
     }

@@ -47,7 +47,7 @@ pub fn for_each<'a>(
 
 /// Takes the first field off `message`.
 #[inline(always)]
-fn next<'a>(message: &mut &'a [u8]) -> Result<Field<'a>, Malformed> {
+pub fn next<'a>(message: &mut &'a [u8]) -> Result<Field<'a>, Malformed> {
     let onward = *message;
     let key = varint(message)?;
     let (len, is_nested) = match key & 7 {

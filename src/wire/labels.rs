@@ -2,7 +2,7 @@
 
 use super::proto::{self as pb, evaluate_columns_response::Kind};
 
-use crate::oracle::columns::Slice;
+use crate::oracle::columns::{LABELS, Slice};
 use crate::{Columns, Labels, Numbers, Outputs, Word};
 
 impl Outputs {
@@ -27,37 +27,15 @@ impl Outputs {
     }
 }
 
-/// For each field of `Labels` that is sent, its width. `winners`, which is plain bytes, has 0.
-pub type Widths = [Option<u8>; 7];
-
 impl Labels {
-    pub(crate) fn widths(&self, outputs: Outputs, is_checked: bool) -> Widths {
-        [
-            (outputs.values, self.values.width()),
-            (outputs.winners, 0),
-            (outputs.best_moves, self.best_moves.width()),
-            (
-                outputs.winning_moves.is_some(),
-                self.winning_move_counts.width(),
-            ),
-            (outputs.lists_moves(), self.winning_moves.width()),
-            (is_checked, self.verdicts.width()),
-            (is_checked, self.values_after.width()),
-        ]
-        .map(|(is_sent, width)| is_sent.then_some(width as u8))
-    }
-
     /// The content of each field, in the order of their numbers.
-    pub(crate) fn into_fields(self) -> [Vec<u8>; 7] {
-        [
-            self.values.into_bytes(),
-            self.winners.into_bytes(),
-            self.best_moves.into_bytes(),
-            self.winning_move_counts.into_bytes(),
-            self.winning_moves.into_bytes(),
-            self.verdicts.into_bytes(),
-            self.values_after.into_bytes(),
-        ]
+    pub(crate) fn into_fields(mut self) -> Vec<Vec<u8>> {
+        let mut winners = std::mem::take(&mut self.winners).into_bytes();
+        let content = |column: Option<&mut Numbers>| match column {
+            Some(numbers) => std::mem::replace(numbers, Numbers::empty(1)).into_bytes(),
+            None => std::mem::take(&mut winners),
+        };
+        self.columns().map(content).into()
     }
 
     /// Appends the response to `asked`. `None` if a column has not the width or length it should.
@@ -76,44 +54,35 @@ impl Labels {
             }
             Kind::Refusal(_) => return None,
         };
-        let each = |is_sent: bool| usize::from(is_sent) * games;
-        let (most, before) = (outputs.winning_moves, self.winning_move_counts.len());
-        append(&mut self.values, found.values, each(outputs.values))?;
-        append(
-            &mut self.best_moves,
+        let columns: [_; LABELS] = [
+            found.values,
+            None,
             found.best_moves,
-            each(outputs.best_moves) * move_len,
-        )?;
-        append(
-            &mut self.winning_move_counts,
-            found.winning_move_counts,
-            each(most.is_some()),
-        )?;
-        append(
-            &mut self.verdicts,
-            found.verdicts,
-            each(asked.checks.is_some()),
-        )?;
-        append(
-            &mut self.values_after,
-            found.values_after,
-            each(asked.checks.is_some()),
-        )?;
-
-        let (counts, most) = (
-            self.winning_move_counts.as_slice(),
-            u64::from(most.unwrap_or(0)),
-        );
-        let listed: u64 = (before..counts.len())
-            .map(|at| counts.get(at).min(most))
-            .sum();
-        append(
-            &mut self.winning_moves,
+            found.winning_move_counts.clone(),
             found.winning_moves,
-            listed as usize * move_len,
-        )?;
-        (found.winners.len() == each(outputs.winners).div_ceil(8))
-            .then(|| self.winners.append(&found.winners, each(outputs.winners)))
+            found.verdicts,
+            found.values_after,
+        ];
+        let counts = found.winning_move_counts.unwrap_or_default();
+        let most = u64::from(outputs.winning_moves.unwrap_or(0));
+        let listed: u64 = Slice::new(counts.width as usize, &counts.data).map_or(0, |counts| {
+            (0..counts.len()).map(|at| counts.get(at).min(most)).sum()
+        });
+        for ((own, column), label) in self
+            .columns()
+            .into_iter()
+            .zip(columns)
+            .zip(asked.layout(outputs))
+        {
+            let len = match label.per_game() {
+                0 if label.is_asked => listed as usize * move_len,
+                each => each * games,
+            };
+            own.map_or(Some(()), |own| append(own, column, len))?;
+        }
+        let winners = usize::from(outputs.winners) * games;
+        (found.winners.len() == winners.div_ceil(8))
+            .then(|| self.winners.append(&found.winners, winners))
     }
 }
 

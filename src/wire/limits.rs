@@ -32,7 +32,7 @@ impl Limits {
         match self.reply_bytes {
             limit if bytes <= limit => Ok(()),
             limit => Err(Refusal::over_limit(format!(
-                "the reply could take {bytes} bytes and the limit is {limit} (a quarter of \
+                "the reply could take {bytes} bytes or more and the limit is {limit} (a quarter of \
                  --memory-budget); lower max_winning_moves, or split the batch"
             ))),
         }

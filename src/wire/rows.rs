@@ -8,7 +8,7 @@ use super::proto as pb;
 use crate::games::{Bound, GameKind};
 use crate::oracle::MAX_MOVE_BYTES;
 use crate::oracle::{Cost, Outputs};
-use crate::{Answer, Move};
+use crate::{Answer, Move, Oracle};
 
 const QUERIES: u32 = 2;
 const ANSWERS: u8 = 2;
@@ -49,10 +49,9 @@ impl Outputs {
     /// What finding winning moves adds to a row of `len` bytes, as both ends reckon it. A long row is taken
     /// to have any number of moves, so that a server need not build it to plan its memory.
     pub(crate) fn row_cost(self, len: usize, bound: impl FnOnce() -> Bound) -> Cost {
-        let (steps, moves) = (u64::MAX, u64::MAX);
         let bound = || {
             if len > 256 << 10 {
-                Bound { steps, moves }
+                Bound::new(u64::MAX, Oracle::DEFAULT_WORK_LIMIT)
             } else {
                 bound()
             }
@@ -61,20 +60,20 @@ impl Outputs {
     }
 }
 
-/// Calls `visit` with each encoded query, and the offset in `request` at which it ends.
+/// Takes fields off `request` up to the next query, and gives that query.
 #[inline]
-pub fn for_each_query(
-    request: &[u8],
-    mut visit: impl FnMut(&[u8], usize) -> Result<(), Malformed>,
-) -> Result<(), Malformed> {
-    let mut end = 0;
-    fields::for_each(request, |field| {
-        end += field.encoded.len();
-        match (field.number, field.nested) {
-            (QUERIES, Some(query)) => visit(query, end),
-            _ => Ok(()),
+pub fn next_query<'a>(request: &mut &'a [u8]) -> Result<Option<&'a [u8]>, Malformed> {
+    while !request.is_empty() {
+        if let fields::Field {
+            number: QUERIES,
+            nested: query @ Some(_),
+            ..
+        } = fields::next(request)?
+        {
+            return Ok(query);
         }
-    })
+    }
+    Ok(None)
 }
 
 /// Something that an encoded query holds.
@@ -103,7 +102,7 @@ impl Item<'_> {
 
 /// Tells `visit` what a query holds, without building it.
 #[inline]
-pub fn survey(query: &[u8], visit: &mut impl FnMut(Item)) -> Result<(), Malformed> {
+pub fn survey<'a>(query: &'a [u8], visit: &mut impl FnMut(Item<'a>)) -> Result<(), Malformed> {
     fields::for_each(query, |field| match (field.number, field.nested) {
         (RECTOGGLE, Some(arm)) => survey_arm(GameKind::Rectoggle, arm, visit),
         (DIGITS_DUEL, Some(arm)) => survey_arm(GameKind::DigitsDuel, arm, visit),
@@ -130,7 +129,7 @@ pub fn survey(query: &[u8], visit: &mut impl FnMut(Item)) -> Result<(), Malforme
     })
 }
 
-fn survey_game(game: &[u8], visit: &mut impl FnMut(Item)) -> Result<(), Malformed> {
+fn survey_game<'a>(game: &'a [u8], visit: &mut impl FnMut(Item<'a>)) -> Result<(), Malformed> {
     fields::for_each(game, |field| match GameKind::numbered(field.number) {
         Some(kind) => survey_arm(kind, field.nested.unwrap_or_default(), visit),
         None => Ok(()),
@@ -138,7 +137,11 @@ fn survey_game(game: &[u8], visit: &mut impl FnMut(Item)) -> Result<(), Malforme
 }
 
 #[inline]
-fn survey_arm(kind: GameKind, arm: &[u8], visit: &mut impl FnMut(Item)) -> Result<(), Malformed> {
+fn survey_arm<'a>(
+    kind: GameKind,
+    arm: &'a [u8],
+    visit: &mut impl FnMut(Item<'a>),
+) -> Result<(), Malformed> {
     if let Some(number) = kind.rule_field() {
         fields::for_each(arm, |field| {
             field

@@ -51,10 +51,7 @@ impl Backend {
     ) -> Pending<Vec<Answer>> {
         self.start(
             queries,
-            move |oracle, queries| {
-                let rows = oracle.rows(outputs);
-                Ok(queries.map(|query| rows.answer(&query)).collect())
-            },
+            move |oracle, queries| Ok(oracle.answer_all(queries, outputs)),
             move |client, queries| as_rows(client, queries, outputs),
         )
     }

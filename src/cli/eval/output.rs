@@ -20,13 +20,9 @@ pub fn write_line(value: &impl serde::Serialize, out: &mut Vec<u8>) -> Result<()
 pub fn write_answer(answer: Answer, out: &mut Vec<u8>) -> Result<(), Failure> {
     static AROUND: LazyLock<[[String; 2]; 2]> = LazyLock::new(|| [0, 1].map(text_around));
     match answer {
-        Answer::Evaluation(Evaluation {
-            grundy,
-            best_move: None,
-            check: None,
-            winning_move_count: None,
-            winning_moves: ref listed,
-        }) if listed.is_empty() => {
+        Answer::Evaluation(ref found @ Evaluation { grundy, .. })
+            if *found == Evaluation::of(grundy) =>
+        {
             let [before, after] = &AROUND[usize::from(grundy != 0)];
             out.extend_from_slice(before.as_bytes());
             out.extend_from_slice(itoa::Buffer::new().format(grundy).as_bytes());
@@ -39,13 +35,7 @@ pub fn write_answer(answer: Answer, out: &mut Vec<u8>) -> Result<(), Failure> {
 
 /// What stands before and after the number, in the line of an answer that is only this value.
 fn text_around(grundy: u64) -> [String; 2] {
-    let answer = Answer::Evaluation(Evaluation {
-        grundy,
-        best_move: None,
-        check: None,
-        winning_move_count: None,
-        winning_moves: Vec::new(),
-    });
+    let answer = Answer::Evaluation(Evaluation::of(grundy));
     let line = serde_json::to_string(&answer.into_message()).expect("its enums are ours");
     let (before, after) = (line.split_once(&grundy.to_string())).expect("it has its value");
     [before.to_owned(), format!("{after}\n")]

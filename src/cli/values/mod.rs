@@ -10,8 +10,9 @@ use super::{Failure, print};
 use crate::games::coins::Axis;
 use crate::games::digits_duel::Duel;
 use crate::games::{Position, Work};
+use crate::meter::Meter;
 use crate::nimber::Arithmetic;
-use crate::rules::{Generator, LARGEST_SIZE, Period, Rule};
+use crate::rules::{LARGEST_SIZE, Period, Rule, generate};
 
 /// A short run still computes this far, to find a period that it would not show.
 const LEAST_COMPUTED: u64 = 4095;
@@ -59,23 +60,20 @@ impl Values {
             Rule::Nim => return Ok(Box::new(|size| size)),
             Rule::DigitsDuel => return Ok(Box::new(|n| Duel(n).value(Arithmetic::embedded()))),
             Rule::Named(_) | Rule::Ruler(_) => {
-                let axis = Axis::new(
-                    Arithmetic::embedded(),
-                    Work::new(0),
-                    self.rule.clone(),
-                    self.to,
-                );
+                let work = &mut Work::new(*Arithmetic::embedded(), Meter::new(0, None));
+                let axis = Axis::new(work, self.rule.clone(), self.to);
                 let axis = axis.map_err(|refusal| Failure::Usage(refusal.message))?;
                 return Ok(Box::new(move |coin| axis.value(coin)));
             }
             _ => {}
         }
         let progress = Progress::counting("computing", self.to + 1);
-        let values =
-            Generator::new(&self.rule).run(self.to.max(LEAST_COMPUTED), u64::MAX, |done| {
-                progress.set(done)
-            });
+        let values = generate(&self.rule, self.to.max(LEAST_COMPUTED), |done| {
+            progress.set(done)
+        });
         drop(progress);
+        let values =
+            values.map_err(|halt| Failure::Usage(format!("cannot compute the values: {halt}")))?;
         if let Some(Period { start, length }) = values.period {
             let _ = writeln!(
                 std::io::stderr(),

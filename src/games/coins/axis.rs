@@ -2,15 +2,16 @@
 
 use super::{AxisTurn, named};
 use crate::games::rectoggle::{Ruler, Spans};
-use crate::games::{Refusal, Work, sequences};
-use crate::nimber::Arithmetic;
+use crate::games::{Refusal, Values, Work};
+use crate::meter::{Halt, Meter};
+
 use crate::rules::{NamedAxis, Rule, Set};
 
 pub enum Axis<'a> {
     Named(NamedAxis),
     /// Whether its runs have no limit, so that the last coin's value does not fit.
     Ruler(Ruler, bool),
-    Run(Set, sequences::Values<'a>),
+    Run(Set, Values<'a>),
 }
 
 pub fn parse(text: &str) -> Result<Rule, Refusal> {
@@ -23,7 +24,7 @@ pub fn parse(text: &str) -> Result<Rule, Refusal> {
 
 impl<'a> Axis<'a> {
     /// With values up to the coin `last`.
-    pub fn new(math: &Arithmetic<'a>, work: Work, rule: Rule, last: u64) -> Result<Self, Refusal> {
+    pub fn new<'w: 'a>(work: &mut Work<'w>, rule: Rule, last: u64) -> Result<Self, Refusal> {
         let no_axis = || Refusal::invalid("the rule is not for an axis");
         let axis = match &rule {
             &Rule::Named(named) => Self::Named(named),
@@ -31,11 +32,7 @@ impl<'a> Axis<'a> {
                 let ruler = Ruler::new(limit.unwrap_or(u64::MAX)).ok_or_else(no_axis)?;
                 Self::Ruler(ruler, limit.is_none())
             }
-            Rule::Run(set) => {
-                let values = sequences::find(math, work, &rule, last)
-                    .map_err(|_| sequences::out_of_reach(&rule, last))?;
-                Self::Run(set.clone(), values)
-            }
+            Rule::Run(set) => Self::Run(set.clone(), work.values(&rule, last)?),
             _ => return Err(no_axis()),
         };
         let fits = match axis {
@@ -56,13 +53,13 @@ impl<'a> Axis<'a> {
         match self {
             Self::Named(rule) => named::value(*rule, coin).unwrap_or_default(),
             Self::Ruler(ruler, _) => 1 << ruler.exponent(coin),
-            Self::Run(_, values) => values.get(coin),
+            Self::Run(_, values) => values.view().get(coin),
         }
     }
 
-    /// Whether the rule allows it. One that ends past the axis's values passes, since testing a huge
-    /// length could take long, and no head lies there.
-    pub fn check(&self, turn: AxisTurn) -> Result<(), String> {
+    /// Whether the rule allows it. One that ends past the last head passes, since testing a huge
+    /// length could take long, and it is illegal anyway.
+    pub fn check(&self, turn: AxisTurn, last_head: u64) -> Result<(), String> {
         let length = turn
             .as_run()
             .and_then(|run| run.end().checked_sub(*run.start())?.checked_add(1));
@@ -88,9 +85,9 @@ impl<'a> Axis<'a> {
                 length.is_some_and(|length| length <= ruler.limit),
                 RUN.to_owned(),
             ),
-            Self::Run(set, values) => (
+            Self::Run(set, _) => (
                 Rule::Run(set.clone()),
-                length.is_some_and(|length| turn.last() > values.reach() || set.contains(length)),
+                length.is_some_and(|length| turn.last() > last_head || set.contains(length)),
                 RUN.to_owned(),
             ),
         };
@@ -100,15 +97,18 @@ impl<'a> Axis<'a> {
     }
 
     /// For a legal turn within the axis's values.
-    pub fn worth(&self, turn: AxisTurn) -> u64 {
-        let sum = |coins: &mut dyn Iterator<Item = u64>| {
-            coins.fold(0, |sum, coin| sum ^ self.value(coin))
-        };
+    pub fn worth(&self, meter: &mut Meter, turn: AxisTurn) -> Result<u64, Halt> {
         match (self, turn.as_run()) {
-            (Self::Ruler(ruler, _), Some(run)) => ruler.value(run),
-            (_, Some(mut run)) => sum(&mut run),
-            (_, None) => sum(&mut turn.as_coins().unwrap_or_default().iter().copied()),
+            (Self::Ruler(ruler, _), Some(run)) => Ok(ruler.value(run)),
+            (_, Some(run)) => {
+                (meter.runs(run, COIN_STEPS)).try_fold(0, |sum, run| Ok(sum ^ self.sum(run?)))
+            }
+            (_, None) => Ok(self.sum(turn.as_coins().unwrap_or_default().iter().copied())),
         }
+    }
+
+    fn sum(&self, coins: impl Iterator<Item = u64>) -> u64 {
+        coins.fold(0, |sum, coin| sum ^ self.value(coin))
     }
 
     pub fn least_move(&self, coin: u64) -> Option<AxisTurn> {
@@ -129,45 +129,47 @@ impl<'a> Axis<'a> {
         match self {
             Self::Named(_) => (u64::MAX.unbounded_shr(self.value(coin).leading_zeros()), 0),
             Self::Ruler(ruler, _) => (ruler.limit.min(coins), 0),
-            Self::Run(Set::Ranges(ranges), _) => {
-                let members = ranges
-                    .iter()
-                    .map(|&(first, last)| last.min(coins).saturating_sub(first - 1))
-                    .sum::<u64>();
+            Self::Run(set @ Set::Ranges(ranges), _) => {
+                let members = set.count_bound(coins);
                 (
                     members,
                     32 * members + 4 * ranges.last().map_or(0, |last| last.1.min(coins)),
                 )
             }
-            Self::Run(set, _) => (
-                if *set == Set::Primes {
-                    coins / 2 + 1
-                } else {
-                    2 * coins.isqrt() + 1
-                },
-                16 * coins,
-            ),
+            Self::Run(set, _) => (set.count_bound(coins), 16 * coins),
         }
     }
 
-    pub fn at(&self, coin: u64) -> Moves<'_> {
+    pub fn at(&self, meter: &mut Meter, coin: u64) -> Result<Moves<'_>, Halt> {
         let mut runs = Vec::new();
-        if let Self::Run(set, values) = self {
+        if let Self::Run(set, _) = self {
             let (mut length, mut worth) = (0, 0);
             for member in set.up_to(coin.saturating_add(1)) {
-                worth = (length..member).fold(worth, |sum, back| sum ^ values.get(coin - back));
+                meter.tick(2 * COIN_STEPS)?;
+                worth ^= self.worth(meter, AxisTurn::run(coin - (member - 1), coin - length))?;
                 length = member;
                 runs.push((worth, member));
             }
-            runs.sort_unstable();
+            meter.sort(&mut runs, &Ord::cmp)?;
         }
-        Moves {
+        Ok(Moves {
             axis: self,
             coin,
             runs,
+        })
+    }
+
+    /// What [`Self::breadth`] takes.
+    pub fn breadth_steps(&self) -> u64 {
+        match self {
+            Self::Run(Set::Ranges(ranges), _) => 10 + 2 * ranges.len() as u64,
+            _ => 10,
         }
     }
 }
+
+/// What reading one coin's value costs.
+pub const COIN_STEPS: u64 = 4;
 
 const RUN: &str = "a run from first to last, whose length is in its set";
 

@@ -7,11 +7,12 @@ mod turn;
 
 pub(crate) use self::axis::Axis;
 use self::axis::parse;
-pub(crate) use self::position::{Heads, check_repeats};
+pub(crate) use self::position::{Heads, check_repeats, last_coin};
 pub use self::turn::{AxisTurn, Turn};
-use super::moves::Action;
+
+use super::heap::parsing_steps;
 use super::{Bound, Game, Refusal, Rules, Work};
-use crate::nimber::Arithmetic;
+use crate::nimber::Word;
 use crate::rules::{NamedAxis, Rule};
 
 /// Coins on a line, a board or a block, some of which show heads.
@@ -63,16 +64,19 @@ pub fn parse_axes(axes: &[String]) -> Result<Vec<Rule>, Refusal> {
 }
 
 /// The axes, with values for all of these coordinates.
-pub fn resolve<'a>(
-    math: &Arithmetic<'a>,
-    work: Work,
+pub fn resolve<'a, 'w: 'a, W: Word>(
+    work: &mut Work<'w>,
     axes: &[String],
-    heads: impl Iterator<Item = u64> + Clone,
+    heads: &[W],
 ) -> Result<Vec<Axis<'a>>, Refusal> {
-    let last = |at| heads.clone().skip(at).step_by(axes.len()).fold(0, u64::max);
-    (parse_axes(axes)?.into_iter().enumerate())
-        .map(|(at, rule)| Axis::new(math, work, rule, last(at)))
-        .collect()
+    let rules = parse_axes(axes)?;
+    work.meter
+        .tick(heads.len() as u64 + axes.iter().map(|text| parsing_steps(text)).sum::<u64>())?;
+    // Every axis is tried, so that the advice covers them all.
+    let each = (0..)
+        .zip(rules)
+        .map(|(at, rule)| Axis::new(work, rule, last_coin(heads, at, axes.len())));
+    each.collect::<Vec<_>>().into_iter().collect()
 }
 
 impl Rules for Coins {
@@ -82,23 +86,16 @@ impl Rules for Coins {
     const LABEL: &'static str = "coins";
     const MOVE_NANOS: u64 = 1500;
 
-    fn validate<'a>(
-        math: &Arithmetic<'a>,
-        work: Work,
-        coins: &'a Self,
-    ) -> Result<Heads<'a>, Refusal> {
-        let (axes, heads) = (
-            resolve(math, work, &coins.axes, coins.heads.iter().copied())?,
-            &coins.heads,
-        );
+    fn validate<'a, 'w: 'a>(work: &mut Work<'w>, coins: &'a Self) -> Result<Heads<'a>, Refusal> {
+        let (axes, heads) = (resolve(work, &coins.axes, &coins.heads)?, &coins.heads);
         if !heads.len().is_multiple_of(axes.len()) {
             let (len, each) = (heads.len(), axes.len());
             return Err(Refusal::invalid(format!(
                 "heads has {len} numbers, and each coin takes {each}"
             )));
         }
-        check_repeats(heads, axes.len())?;
-        Ok(Heads { axes, heads })
+        check_repeats(&mut work.meter, heads, axes.len())?;
+        Ok(Heads::new(work, axes, heads)?)
     }
 
     fn parts(coins: &Self) -> u64 {
@@ -110,7 +107,7 @@ impl Rules for Coins {
     }
 
     /// A worth along each axis but one fixes that of the last.
-    fn wins_bound(coins: &Self) -> Bound {
+    fn bound(coins: &Self) -> Bound {
         let Ok(rules) = parse_axes(&coins.axes) else {
             return Bound::default();
         };
@@ -124,6 +121,10 @@ impl Rules for Coins {
                 rule => [coins.min(rule.memory().unwrap_or(coins)); 2].into(),
             }
         };
+        let scan = |(rule, &coin): (&Rule, &u64)| match rule {
+            Rule::Run(set) => 4 * coin.min(set.largest().unwrap_or(coin)).min(1 << 22),
+            _ => 0,
+        };
         let at = |head: &[u64]| {
             let mut axes: Vec<_> = rules.iter().zip(head).map(along).collect();
             axes.sort_unstable();
@@ -132,6 +133,11 @@ impl Rules for Coins {
             Bound {
                 steps: others.saturating_mul(64),
                 moves: others.saturating_mul(alike),
+                scan: rules
+                    .iter()
+                    .zip(head)
+                    .map(scan)
+                    .fold(0, u64::saturating_add),
             }
         };
         coins
@@ -139,9 +145,5 @@ impl Rules for Coins {
             .chunks_exact(rules.len())
             .map(at)
             .fold(Bound::default(), Bound::plus)
-    }
-
-    fn words(_: &Self, action: Action) -> String {
-        action.to_string()
     }
 }

@@ -19,7 +19,7 @@ pub fn values<W: Word>(sequence: Sequence<&[u8]>, sizes: &[W], out: &mut [W]) {
 
 /// For each size, the least that has the same value by the period.
 #[inline(always)]
-fn indices<W: Word>(Period { start, length }: Period, sizes: &[W], out: &mut [W]) {
+pub fn indices<W: Word>(Period { start, length }: Period, sizes: &[W], out: &mut [W]) {
     macro_rules! reduce {
         ($word:ty, $double:ty, $start:expr, $length:expr) => {{
             // The quotient that this gives is too small by at most 1.

@@ -1,17 +1,21 @@
 //! One heap of tokens, under any rule.
 
 mod look_up;
+mod range;
 mod tabled;
 
 use std::rc::Rc;
 
+use self::range::{Ranged, Takes};
 use self::tabled::Tabled;
 use super::digits_duel::{self, Duel};
 use super::moves::{Action, Illegal};
 use super::nim::Nim;
-use super::{Bound, Game, Position, Refusal, Rules, Wins, Work, sequences};
+use super::traits::delegate_position;
+use super::{Bound, Game, Position, Refusal, Rules, Values, Wins, Work};
+use crate::meter::Halt;
 use crate::nimber::{Arithmetic, Word};
-use crate::rules::Rule;
+use crate::rules::{Rule, Set};
 
 /// A heap in a subtraction game, an octal game or Grundy's game.
 ///
@@ -55,39 +59,45 @@ pub fn parse(rule: &str) -> Result<Rule, Refusal> {
     }
 }
 
+pub fn parsing_steps(text: &str) -> u64 {
+    200 + 10 * text.len() as u64
+}
+
+fn one_range(rule: &Rule) -> Option<Takes> {
+    match rule {
+        Rule::Take(Set::Ranges(ranges)) if let [(least, most)] = ranges[..] => {
+            Some(Takes(least, most))
+        }
+        _ => None,
+    }
+}
+
 /// A heap rule with values for the sizes up to some largest one.
 pub enum Resolved<'a> {
     Nim,
     Duel,
-    Tabled(Rule, sequences::Values<'a>),
+    Range(Takes),
+    Tabled(Rule, Values<'a>),
 }
 
 impl<'a> Resolved<'a> {
-    /// Fails with the first of the sizes that is out of reach.
-    #[inline(always)]
-    pub fn new<W: Word>(
-        math: &Arithmetic<'a>,
-        work: Work,
-        rule: Rule,
-        sizes: &[W],
-    ) -> Result<Self, Refusal> {
-        let (largest, sizes) = (W::largest(sizes), sizes.iter().map(|size| size.get()));
-        match rule {
-            Rule::Nim => Ok(Self::Nim),
-            Rule::DigitsDuel => Ok(Self::Duel),
-            rule => match sequences::find(math, work, &rule, largest) {
-                Ok(values) => Ok(Self::Tabled(rule, values)),
-                Err(reach) => {
-                    let is_out = |&size: &u64| {
-                        size > reach && sequences::find(math, work, &rule, size).is_err()
-                    };
-                    let (index, size) = sizes
-                        .enumerate()
-                        .find(|(_, size)| is_out(size))
-                        .unwrap_or((0, largest));
-                    Err(sequences::out_of_reach(&rule, size).at(index))
-                }
-            },
+    pub fn new<'w: 'a>(work: &mut Work<'w>, text: &str, largest: u64) -> Result<Self, Refusal> {
+        work.meter.tick(parsing_steps(text))?;
+        Ok(match parse(text)? {
+            Rule::Nim => Self::Nim,
+            Rule::DigitsDuel => Self::Duel,
+            rule if let Some(takes) = one_range(&rule) => Self::Range(takes),
+            rule => work
+                .values(&rule, largest)
+                .map(|values| Self::Tabled(rule, values))?,
+        })
+    }
+
+    /// The largest size that it answers.
+    pub fn reach(&self) -> u64 {
+        match self {
+            Self::Tabled(_, values) => values.view().reach(),
+            _ => u64::MAX,
         }
     }
 
@@ -96,6 +106,7 @@ impl<'a> Resolved<'a> {
         match self {
             Self::Nim => out.copy_from_slice(sizes),
             Self::Duel => digits_duel::values(math, sizes, out),
+            Self::Range(takes) => takes.values(sizes, out),
             Self::Tabled(_, values) => look_up::values(values.view(), sizes, out),
         }
     }
@@ -116,10 +127,15 @@ macro_rules! with_position {
                 let $it = Duel($pile.1);
                 $body
             }
+            Resolved::Range(takes) => {
+                let $it = Ranged(*takes, $pile.1);
+                $body
+            }
             Resolved::Tabled(rule, values) => {
                 let $it = Tabled {
                     rule,
                     values: values.view(),
+                    period: values.period_at($pile.1),
                     size: $pile.1,
                 };
                 $body
@@ -129,29 +145,7 @@ macro_rules! with_position {
 }
 
 impl Position for Pile<'_> {
-    fn value(&self, math: &Arithmetic) -> u64 {
-        with_position!(self, |it| it.value(math))
-    }
-
-    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
-        with_position!(self, |it| it.worth(math, action))
-    }
-
-    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
-        with_position!(self, |it| it.lowering_move(math, change))
-    }
-
-    fn least_move(&self) -> Option<Action> {
-        with_position!(self, |it| it.least_move())
-    }
-
-    fn wins_steps(&self) -> u64 {
-        with_position!(self, |it| it.wins_steps())
-    }
-
-    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
-        with_position!(self, |it| it.find_wins(math, change, wins))
-    }
+    delegate_position!(with_position);
 }
 
 impl Rules for Heap {
@@ -161,27 +155,18 @@ impl Rules for Heap {
     const LABEL: &'static str = "heap";
     const MOVE_NANOS: u64 = 5000;
 
-    fn validate<'a>(
-        math: &Arithmetic<'a>,
-        work: Work,
-        heap: &'a Self,
-    ) -> Result<Pile<'a>, Refusal> {
-        let resolved = Resolved::new(math, work, parse(&heap.rule)?, &[heap.size]);
+    fn validate<'a, 'w: 'a>(work: &mut Work<'w>, heap: &'a Self) -> Result<Pile<'a>, Refusal> {
         Ok(Pile(
-            Rc::new(resolved.map_err(|bad| Refusal { index: None, ..bad })?),
+            Rc::new(Resolved::new(work, &heap.rule, heap.size)?),
             heap.size,
         ))
-    }
-
-    fn parts(_: &Self) -> u64 {
-        0
     }
 
     fn rule_texts(heap: &Self) -> &[String] {
         std::slice::from_ref(&heap.rule)
     }
 
-    fn wins_bound(heap: &Self) -> Bound {
+    fn bound(heap: &Self) -> Bound {
         parse(&heap.rule).map_or(Bound::default(), |rule| bound(&rule, heap.size))
     }
 
@@ -211,8 +196,15 @@ pub fn bound(rule: &Rule, size: u64) -> Bound {
             digits.0.iter().map(each).fold(0, u64::saturating_add)
         }
     };
+    let tries = match rule {
+        _ if one_range(rule).is_some() => 1,
+        Rule::Take(set) => set.count_bound(size.min(1 << 22)),
+        _ => moves.min(50_000),
+    };
+    // The first move that will do is seldom the last.
     Bound {
-        steps: 4 * moves.min(50_000),
         moves,
+        steps: 4 * tries,
+        scan: tries / 4,
     }
 }

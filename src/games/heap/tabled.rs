@@ -1,7 +1,10 @@
 //! The moves of a heap whose values come from a sequence.
 
+use std::ops::RangeInclusive;
+
 use crate::games::moves::{Action, Illegal};
-use crate::games::{Position, Refusal, Wins};
+use crate::games::{Position, Refusal, Wins, Work};
+use crate::meter::{Halt, Meter};
 use crate::nimber::Arithmetic;
 use crate::rules::{Period, Rule, Sequence};
 
@@ -11,6 +14,8 @@ const TRY_STEPS: u64 = 4;
 pub struct Tabled<'a> {
     pub rule: &'a Rule,
     pub values: Sequence<&'a [u8]>,
+    /// The period, if the search for splits may use it.
+    pub period: Option<Period>,
     pub size: u64,
 }
 
@@ -47,21 +52,31 @@ impl Tabled<'_> {
         u64::from(digit >> 2) * (rest / 2)
     }
 
-    /// Parts from this one on behave as those a period before them.
-    fn first_repeat(&self) -> u64 {
-        self.values
-            .period
-            .map_or(u64::MAX, |period| period.start.max(1) + period.length)
+    /// The last smaller part to try. Later ones behave as those a period before them.
+    fn last_tried(&self, taken: u64, digit: u8) -> u64 {
+        let before_repeats = |period: Period| period.start.max(1) + period.length - 1;
+        (self.largest_part(taken, digit)).min(self.period.map_or(u64::MAX, before_repeats))
     }
 
     fn split_value(&self, taken: u64, part: u64) -> u64 {
         self.values.get(part) ^ self.values.get(self.size - taken - part)
     }
 
-    /// The parts before the first repeat that leave `target`.
-    fn parts_to(&self, taken: u64, digit: u8, target: u64) -> impl Iterator<Item = u64> {
-        let last = self.largest_part(taken, digit).min(self.first_repeat() - 1);
-        (1..=last).filter(move |&part| self.split_value(taken, part) == target)
+    /// The first of `parts` that leaves `target`.
+    fn part_to(
+        &self,
+        meter: &mut Meter,
+        taken: u64,
+        parts: RangeInclusive<u64>,
+        target: u64,
+    ) -> Result<Option<u64>, Halt> {
+        for part in parts {
+            meter.tick(TRY_STEPS)?;
+            if self.split_value(taken, part) == target {
+                return Ok(Some(part));
+            }
+        }
+        Ok(None)
     }
 
     fn removal_to(&self, taken: u64, digit: u8, target: u64) -> Option<Action> {
@@ -75,7 +90,7 @@ impl Position for Tabled<'_> {
         self.values.get(self.size)
     }
 
-    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
+    fn worth(&self, work: &mut Work, action: Action) -> Result<u64, Illegal> {
         let (taken, part) = match action {
             Action::Split(taken, part) => (taken, Some(part)),
             _ => (action.removal("on a heap", self.size)?, None),
@@ -84,15 +99,12 @@ impl Position for Tabled<'_> {
             .size
             .checked_sub(taken)
             .ok_or(Illegal::HeapTooSmall(taken, self.size))?;
+        // Testing for a prime takes this long.
+        work.meter.tick(taken.min(self.values.len()).isqrt())?;
         let digit = self.digit(taken);
         let after = match part {
             None if self.leaves_one(taken, digit) => self.values.get(rest),
-            None => {
-                return Err(Illegal::NotByRule(
-                    taken,
-                    if rest == 0 { "no heap" } else { "one heap" },
-                ));
-            }
+            None => return Err(Illegal::removing(taken, rest)),
             Some(_) if digit & 4 == 0 => return Err(Illegal::NotByRule(taken, "two heaps")),
             Some(part) if part == 0 || part >= rest => return Err(Illegal::EmptyPart(part, rest)),
             Some(part) if part.min(rest - part) > self.largest_part(taken, digit) => {
@@ -100,63 +112,76 @@ impl Position for Tabled<'_> {
             }
             Some(part) => self.split_value(taken, part),
         };
-        Ok(self.value(math) ^ after)
+        Ok(self.value(&work.math) ^ after)
     }
 
-    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
-        let target = self.value(math) ^ change;
-        self.removals().find_map(|(taken, digit)| {
-            let split = || {
-                self.parts_to(taken, digit, target)
-                    .next()
-                    .map(|part| Action::Split(taken, part))
-            };
-            self.removal_to(taken, digit, target).or_else(split)
-        })
+    fn lowering_move(&self, work: &mut Work, change: u64) -> Result<Option<Action>, Halt> {
+        let target = self.value(&work.math) ^ change;
+        for (taken, digit) in self.removals() {
+            work.meter.tick(TRY_STEPS)?;
+            let parts = 1..=self.last_tried(taken, digit);
+            if let Some(removal) = self.removal_to(taken, digit, target) {
+                return Ok(Some(removal));
+            } else if let Some(part) = self.part_to(&mut work.meter, taken, parts, target)? {
+                return Ok(Some(Action::Split(taken, part)));
+            }
+        }
+        Ok(None)
     }
 
-    fn least_move(&self) -> Option<Action> {
-        self.removals()
+    fn least_move(&self, _: &mut Work) -> Result<Option<Action>, Halt> {
+        Ok(self
+            .removals()
             .find_map(|(taken, digit)| match self.leaves_one(taken, digit) {
                 true => Some(Action::Remove(taken)),
                 false => (self.largest_part(taken, digit) > 0).then_some(Action::Split(taken, 1)),
-            })
+            }))
     }
 
-    fn wins_steps(&self) -> u64 {
-        let tries = |(taken, digit)| 1 + self.largest_part(taken, digit).min(self.first_repeat());
-        TRY_STEPS * self.removals().map(tries).sum::<u64>()
-    }
-
-    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
-        let target = self.value(math) ^ change;
+    fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
+        let (target, meter) = (self.value(&work.math) ^ change, &mut work.meter);
         for (taken, digit) in self.removals() {
-            self.removal_to(taken, digit, target)
-                .map_or(Ok(()), |action| wins.found(action))?;
-            let (largest, mut repeating) = (self.largest_part(taken, digit), Vec::new());
-            for part in self.parts_to(taken, digit, target) {
-                wins.found(Action::Split(taken, part))?;
-                if let Some(Period { length, .. }) =
-                    self.values.period.filter(|period| part >= period.start)
-                {
-                    wins.count(((largest - part) / length).into())?;
-                    repeating.push((part, length));
-                }
+            meter.spend(TRY_STEPS)?;
+            if let Some(removal) = self.removal_to(taken, digit, target) {
+                wins.found(meter, 1, [removal])?;
             }
-            let later = (1..)
-                .take_while(|_| !repeating.is_empty())
-                .flat_map(|turns: u64| {
-                    repeating
-                        .iter()
-                        .map(move |&(part, length)| part + turns * length)
-                });
-            for part in later
-                .take_while(|&part| part <= largest)
-                .take(wins.room as usize)
-            {
-                wins.list(Action::Split(taken, part))?;
+            if digit & 4 != 0 {
+                self.find_splits(meter, (taken, digit), target, wins)?;
             }
         }
         Ok(())
+    }
+}
+
+impl Tabled<'_> {
+    /// Those beyond the first period are counted by division.
+    fn find_splits(
+        &self,
+        meter: &mut Meter,
+        (taken, digit): (u64, u8),
+        target: u64,
+        wins: &mut Wins,
+    ) -> Result<(), Refusal> {
+        let (largest, last) = (
+            self.largest_part(taken, digit),
+            self.last_tried(taken, digit),
+        );
+        meter.charge(TRY_STEPS * last)?;
+        let (mut part, mut repeating, mut later) = (0, Vec::new(), 0);
+        while let Some(next) = self.part_to(meter, taken, part + 1..=last, target)? {
+            part = next;
+            wins.found(meter, 1, [Action::Split(taken, part)])?;
+            if let Some(Period { length, .. }) = self.period.filter(|it| part >= it.start) {
+                later += (largest - part) / length;
+                repeating.push((part, length));
+            }
+        }
+        let turn = |turns: u64| {
+            repeating
+                .iter()
+                .map(move |&(part, length)| part + turns * length)
+        };
+        let splits = (1..).flat_map(turn).map(|part| Action::Split(taken, part));
+        wins.found(meter, later.into(), splits)
     }
 }

@@ -1,7 +1,7 @@
 use super::axes::Axes;
 use super::{Rectangle, repeats};
-use crate::games::Refusal;
-use crate::nimber::{Arithmetic, Kernel, Word};
+use crate::games::{Refusal, Work};
+use crate::nimber::{Arithmetic, Word};
 
 /// A valid position, borrowed from a row or from columns.
 pub struct Board<'a, W> {
@@ -13,7 +13,7 @@ pub struct Board<'a, W> {
 
 impl<'a, W: Word> Board<'a, W> {
     pub fn new(
-        kernel: Kernel,
+        work: &mut Work,
         rows: &'a [W],
         cols: &'a [W],
         (max_rows, max_cols): (u64, u64),
@@ -24,7 +24,8 @@ impl<'a, W: Word> Board<'a, W> {
             return Err(Refusal::invalid(message));
         }
         let axes = Axes::new(max_rows, max_cols)?;
-        repeats::check(kernel, rows, cols)?;
+        work.meter.tick(30 + 3 * rows.len() as u64)?;
+        repeats::check(work.math.kernel, &mut work.meter, rows, cols)?;
         Ok(Self {
             rows,
             cols,
@@ -58,12 +59,12 @@ impl<'a, W: Word> Board<'a, W> {
         rest.fold(sum, |sum, led| sum ^ self.axes.led_value(math, led))
     }
 
-    pub(super) fn leds(&self) -> impl Iterator<Item = (u64, u64)> + Clone {
+    pub(super) fn leds(&self) -> impl ExactSizeIterator<Item = (u64, u64)> + Clone {
         leds(self.rows, self.cols)
     }
 }
 
-pub fn leds<W: Word>(rows: &[W], cols: &[W]) -> impl Iterator<Item = (u64, u64)> + Clone {
+pub fn leds<W: Word>(rows: &[W], cols: &[W]) -> impl ExactSizeIterator<Item = (u64, u64)> + Clone {
     rows.iter().zip(cols).map(|(r, c)| (r.get(), c.get()))
 }
 

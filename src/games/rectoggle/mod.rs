@@ -24,6 +24,7 @@ pub(crate) use wins::bound;
 use self::wins::Pairs;
 use super::moves::{Action, Illegal};
 use super::{Bound, Game, Position, Refusal, Rules, Wins, Work};
+use crate::meter::Halt;
 use crate::nimber::{Arithmetic, Word};
 
 /// A Rectoggle position. Rows and columns count from 0 at the top left.
@@ -87,30 +88,19 @@ impl Rules for Rectoggle {
     const LABEL: &'static str = "rectoggle";
     const MOVE_NANOS: u64 = 1500;
 
-    fn validate<'a>(
-        math: &Arithmetic<'a>,
-        _: Work,
-        it: &'a Self,
-    ) -> Result<Board<'a, u64>, Refusal> {
+    fn validate<'a, 'w: 'a>(work: &mut Work<'w>, it: &'a Self) -> Result<Board<'a, u64>, Refusal> {
+        work.meter.tick(25 * it.toggled.len() as u64)?;
         let limits = (it.max_rows, it.max_cols);
-        Board::new(math.kernel, &it.led_rows, &it.led_cols, limits)?.with_toggled(&it.toggled)
+        Board::new(work, &it.led_rows, &it.led_cols, limits)?.with_toggled(&it.toggled)
     }
 
     fn parts(board: &Self) -> u64 {
         board.toggled.len() as u64
     }
 
-    fn rule_texts(_: &Self) -> &[String] {
-        &[]
-    }
-
-    fn wins_bound(it: &Self) -> Bound {
+    fn bound(it: &Self) -> Bound {
         let limits = (it.max_rows, it.max_cols);
         bound(it.leds(), &it.toggled, limits)
-    }
-
-    fn words(_: &Self, action: Action) -> String {
-        action.to_string()
     }
 }
 
@@ -120,30 +110,25 @@ impl<W: Word> Position for Board<'_, W> {
         (self.toggled.iter()).fold(listed, |sum, &r| sum ^ self.axes.rectangle_value(math, r))
     }
 
-    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
+    fn worth(&self, work: &mut Work, action: Action) -> Result<u64, Illegal> {
         let is_lit = |led| board::is_lit(self.leds(), self.toggled, led);
-        self.axes.worth(math, action, is_lit)
+        self.axes.worth(&work.math, action, is_lit)
     }
 
-    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
-        let corner = self.lit_led_with(math, 1 << change.checked_ilog2()?)?;
-        self.axes.move_at(corner, change)
+    fn lowering_move(&self, work: &mut Work, change: u64) -> Result<Option<Action>, Halt> {
+        let corner = self.lit_led_with(work, 1 << change.ilog2())?;
+        Ok(corner.and_then(|corner| self.axes.move_at(corner, change)))
     }
 
-    fn least_move(&self) -> Option<Action> {
-        self.first_lit_led().map(axes::turn_off)
+    fn least_move(&self, work: &mut Work) -> Result<Option<Action>, Halt> {
+        Ok(self.first_lit_led(&mut work.meter)?.map(axes::turn_off))
     }
 
-    fn wins_steps(&self) -> u64 {
+    fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
         let pairs = Pairs::new(self.axes, self.leds(), self.toggled);
-        pairs.steps(self.rows.len() as u64)
-    }
-
-    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
-        let pairs = Pairs::new(self.axes, self.leds(), self.toggled).worth(math, change);
         match self.toggled {
-            [] => wins::at_corners(math, pairs, self.leds(), wins),
-            _ => toggled::find_wins(math, pairs, self, wins),
+            [] => pairs.find_wins(work, change, self.leds(), wins),
+            _ => toggled::find_wins(work, pairs, change, self, wins),
         }
     }
 }

@@ -9,7 +9,9 @@
 
 use std::cell::RefCell;
 
+use super::axes::Led;
 use crate::games::Refusal;
+use crate::meter::{Halt, Meter};
 use crate::nimber::{Kernel, Word};
 
 /// A thread keeps its scratch space for boards up to this size.
@@ -24,6 +26,10 @@ thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
+/// Too many LEDs share slots.
+#[derive(Debug, PartialEq)]
+struct Collisions;
+
 #[derive(Default)]
 struct Scratch {
     /// For each LED its hash, or the number that it displaced from its slot.
@@ -34,17 +40,25 @@ struct Scratch {
 }
 
 /// `rows` and `cols` have one length.
-pub fn check<W: Word>(kernel: Kernel, rows: &[W], cols: &[W]) -> Result<(), Refusal> {
-    let repeat = match rows.len() {
-        0 | 1 => None,
-        ..=MOST_LEDS if is_in_reading_order(kernel, rows, cols) => None,
+pub fn check<W: Word>(
+    kernel: Kernel,
+    meter: &mut Meter,
+    rows: &[W],
+    cols: &[W],
+) -> Result<(), Refusal> {
+    let found = match rows.len() {
+        0 | 1 => return Ok(()),
+        ..=MOST_LEDS if is_in_reading_order(kernel, rows, cols) => return Ok(()),
         2..=LEDS_KEPT => SCRATCH.with_borrow_mut(|scratch| scratch.find(kernel, rows, cols)),
+
         ..=MOST_LEDS => Scratch::default().find(kernel, rows, cols),
+
         len => {
             let message = format!("led_rows has {len} entries and can have {MOST_LEDS}");
             return Err(Refusal::over_limit(message));
         }
     };
+    let repeat = found.or_else(|Collisions| by_sorting(meter, rows, cols))?;
     repeat.map_or(Ok(()), |(row, col)| {
         Err(Refusal::invalid(format!(
             "led_rows and led_cols list the LED at row {row}, column {col} twice"
@@ -78,7 +92,12 @@ fn is_in_reading_order<W: Word>(kernel: Kernel, rows: &[W], cols: &[W]) -> bool 
 }
 
 impl Scratch {
-    fn find<W: Word>(&mut self, kernel: Kernel, rows: &[W], cols: &[W]) -> Option<(u64, u64)> {
+    fn find<W: Word>(
+        &mut self,
+        kernel: Kernel,
+        rows: &[W],
+        cols: &[W],
+    ) -> Result<Option<Led>, Collisions> {
         let len = rows.len();
         if len > MOST_LEDS - self.used {
             *self = Self::default();
@@ -97,16 +116,16 @@ impl Scratch {
             (links[index], next) = (earlier, index + 1);
             while let Some(other) = earlier.checked_sub(first) {
                 if led(other as usize) == led(index) {
-                    return Some(led(index));
+                    return Ok(Some(led(index)));
                 }
                 earlier = links[other as usize];
                 comparisons += 1;
             }
             if comparisons > 2 * len {
-                return by_sorting(links, led);
+                return Err(Collisions);
             }
         }
-        None
+        Ok(None)
     }
 }
 
@@ -136,15 +155,11 @@ fn fill_until_taken(
 }
 
 #[cold]
-fn by_sorting(order: &mut [u32], led: impl Fn(usize) -> (u64, u64)) -> Option<(u64, u64)> {
-    let led = |index: u32| led(index as usize);
-    (0..)
-        .zip(&mut *order)
-        .for_each(|(index, place)| *place = index);
-    order.sort_unstable_by_key(|&index| led(index));
-    order
-        .array_windows()
-        .find_map(|&[a, b]| (led(a) == led(b)).then(|| led(a)))
+fn by_sorting<W: Word>(meter: &mut Meter, rows: &[W], cols: &[W]) -> Result<Option<Led>, Halt> {
+    let led = |index: u32| (rows[index as usize].get(), cols[index as usize].get());
+    Ok(meter
+        .repeat_among(rows.len() as u32, |a, b| led(a).cmp(&led(b)))?
+        .map(led))
 }
 
 /// More slots mean fewer collisions, but past 256 KiB a cache miss costs more than one.
@@ -184,7 +199,10 @@ mod tests {
         };
         for _ in 0..4 {
             let mut find = |rows: [u32; 3]| scratch.find(Kernel::default(), &rows, &[9; 3]);
-            assert_eq!((find([1, 2, 3]), find([3, 2, 3])), (None, Some((3, 9))));
+            assert_eq!(
+                (find([1, 2, 3]), find([3, 2, 3])),
+                (Ok(None), Ok(Some((3, 9))))
+            );
         }
         assert!(scratch.used < 24);
     }
@@ -206,13 +224,17 @@ mod tests {
         {
             let (mut rows, mut cols): (Vec<_>, Vec<_>) = (0..count).map(led).unzip();
             assert!((rows.iter().zip(&cols)).all(|(&r, &c)| hash::of(r.into(), c.into()) == 0));
-            assert_eq!(Scratch::default().find(kernel, &rows, &cols), None);
+            assert_eq!(check(kernel, &mut Meter::unlimited(), &rows, &cols), Ok(()));
 
             let (row, col) = led(count / 2);
             rows.push(row);
             cols.push(col);
-            let found = Scratch::default().find(kernel, &rows, &cols);
-            assert_eq!(found, Some((row.into(), col.into())));
+            let refusal = check(kernel, &mut Meter::unlimited(), &rows, &cols).unwrap_err();
+            assert!(
+                refusal
+                    .message
+                    .contains(&format!("row {row}, column {col}"))
+            );
         }
     }
 }

@@ -6,22 +6,25 @@ use std::ops::RangeInclusive;
 use super::axes::Led;
 use super::ruler::Ruler;
 use super::{Board, Rectangle};
-use crate::nimber::{Arithmetic, Word};
+use crate::games::Work;
+use crate::meter::{Halt, Meter};
+use crate::nimber::Word;
 
 impl<W: Word> Board<'_, W> {
     /// The first in reading order.
-    pub fn first_lit_led(&self) -> Option<Led> {
+    pub fn first_lit_led(&self, meter: &mut Meter) -> Result<Option<Led>, Halt> {
         match self.toggled {
-            [] => self.leds().min(),
-            _ => self.first_odd_corner(),
+            [] => Ok(self.leds().min()),
+            _ => self.first_odd_corner(meter),
         }
     }
 
     /// A lit LED whose value has `bit`. An odd number of them do, since the board's value has it.
-    pub fn lit_led_with(&self, math: &Arithmetic, bit: u64) -> Option<Led> {
+    pub fn lit_led_with(&self, work: &mut Work, bit: u64) -> Result<Option<Led>, Halt> {
+        let math = &work.math.clone();
         let listed = || (self.leds()).filter(|&led| self.axes.led_value(math, led) & bit != 0);
         if self.toggled.is_empty() {
-            return listed().next();
+            return Ok(listed().next());
         }
         let rectangles = || self.toggled.iter();
         let row = Axis {
@@ -29,7 +32,7 @@ impl<W: Word> Board<'_, W> {
             points: listed().map(|(row, _)| row).collect(),
             spans: (rectangles().map(|r| (r.rows(), self.axes.across.value(r.cols())))).collect(),
         }
-        .odd_index(math, bit)?;
+        .odd_index(work, bit)?;
 
         let in_row = rectangles().filter(|r| r.rows().contains(&row));
         let col = Axis {
@@ -37,19 +40,19 @@ impl<W: Word> Board<'_, W> {
             points: (listed().filter_map(|led| (led.0 == row).then_some(led.1))).collect(),
             spans: (in_row.map(|r| (r.cols(), self.axes.down.value(row..=row)))).collect(),
         }
-        .odd_index(math, bit)?;
-        Some((row, col))
+        .odd_index(work, bit)?;
+        Ok(Some((row, col)))
     }
 
     /// A rectangle is the XOR of four quadrants that open down and to the right. Of the
     /// quadrants that do not cancel in pairs, the first has a corner that no other covers.
-    fn first_odd_corner(&self) -> Option<Led> {
+    fn first_odd_corner(&self, meter: &mut Meter) -> Result<Option<Led>, Halt> {
         let mut corners: Vec<Led> = (self.toggled.iter())
             .flat_map(|r| QUADRANTS.into_iter().filter_map(|q| corner(*r, q)))
             .collect();
-        corners.sort_unstable();
+        meter.sort(&mut corners, &Ord::cmp)?;
         let mut leds: Vec<Led> = self.leds().collect();
-        leds.sort_unstable();
+        meter.sort(&mut leds, &Ord::cmp)?;
 
         // Each kind of corner of the sorted LEDs is sorted too, so they need not be stored.
         let mut sources: Vec<Peekable<Box<dyn Iterator<Item = Led>>>> = Vec::new();
@@ -60,8 +63,8 @@ impl<W: Word> Board<'_, W> {
             sources.push(source.peekable());
         }
         sources.push((Box::new(corners.into_iter()) as Box<dyn Iterator<Item = Led>>).peekable());
-        loop {
-            let first = *sources.iter_mut().filter_map(Peekable::peek).min()?;
+        while let Some(&first) = sources.iter_mut().filter_map(Peekable::peek).min() {
+            meter.tick(40)?;
             let mut odd = false;
             for source in &mut sources {
                 while source.next_if_eq(&first).is_some() {
@@ -69,9 +72,10 @@ impl<W: Word> Board<'_, W> {
                 }
             }
             if odd {
-                return Some(first);
+                return Ok(Some(first));
             }
         }
+        Ok(None)
     }
 }
 
@@ -104,16 +108,18 @@ struct Axis {
 
 impl Axis {
     /// Halves the axis, keeping a half whose value has `bit`, until one index is left.
-    fn odd_index(mut self, math: &Arithmetic, bit: u64) -> Option<u64> {
+    fn odd_index(mut self, work: &mut Work, bit: u64) -> Result<u64, Halt> {
         let ends = self.spans.iter().map(|(span, _)| span.end());
-        let (mut low, mut high) = (0, *ends.chain(&self.points).max()?);
+        let (mut low, mut high) = (0, ends.chain(&self.points).fold(0, |a, &b| a.max(b)));
         while low < high {
+            work.meter
+                .tick((2 * self.points.len() + 25 * self.spans.len()) as u64)?;
             let middle = low.midpoint(high);
             let points = self.points.iter().filter(|&&at| at <= middle).count();
             let spans = self.spans.iter().fold(0, |sum, (span, other)| {
                 match low.max(*span.start())..=middle.min(*span.end()) {
                     clipped if clipped.is_empty() => sum,
-                    clipped => sum ^ math.product(self.ruler.value(clipped), *other),
+                    clipped => sum ^ work.math.product(self.ruler.value(clipped), *other),
                 }
             });
             if (points % 2 == 1) != (spans & bit != 0) {
@@ -124,6 +130,6 @@ impl Axis {
             self.points.retain(|at| (low..=high).contains(at));
             (self.spans).retain(|(span, _)| *span.start() <= high && low <= *span.end());
         }
-        Some(low)
+        Ok(low)
     }
 }

@@ -1,16 +1,17 @@
-//! The winning moves of a board with toggled rectangles, at a cost that follows their number, not their
-//! area. What they light is cut into disjoint blocks. A pair of span values is allowed at so many
-//! of a block's rows and so many of its columns, and the block has the product of the two.
+//! The winning moves of a board with toggled rectangles, at a cost that follows their number and
+//! not their area. What they light is cut into disjoint blocks. A pair of span values is allowed at
+//! so many of a block's rows and so many of its columns, and the block has the product.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::axes::Led;
 use super::spans::{Counter, Spans};
-use super::wins::{self, Pair};
+use super::wins::{self, Pairs};
 use super::{Board, Rectangle};
 use crate::games::{Refusal, Wins, Work};
-use crate::nimber::{Arithmetic, Word};
+use crate::meter::{Halt, Meter};
+use crate::nimber::Word;
 
 /// What a count by digits costs. Fewer indices than this are tried one by one.
 const DIGIT_STEPS: u64 = 64;
@@ -18,20 +19,32 @@ const DIGIT_STEPS: u64 = 64;
 const BLOCK_STEPS: u64 = 256;
 
 pub fn find_wins<W: Word>(
-    math: &Arithmetic,
-    pairs: impl Iterator<Item = Pair> + Clone,
+    work: &mut Work,
+    pairs: Pairs,
+    change: u64,
     board: &Board<W>,
     wins: &mut Wins,
 ) -> Result<(), Refusal> {
-    let lit = Blocks::new(board.toggled, &mut wins.work)?;
-    let (mut holes, alone): (Vec<Led>, Vec<Led>) = board.leds().partition(|&led| lit.cover(led));
-    holes.sort_unstable();
+    work.meter.charge(pairs.steps(board.rows.len() as u64))?;
+    let lit = Blocks::new(board.toggled, &mut work.meter)?;
+    let (mut holes, mut alone) = (Vec::new(), Vec::new());
+    for led in board.leds() {
+        work.meter.tick(DIGIT_STEPS)?;
+        if lit.cover(led) {
+            &mut holes
+        } else {
+            &mut alone
+        }
+        .push(led);
+    }
+    work.meter.sort(&mut holes, &Ord::cmp)?;
     let steps = lit.rows.steps() + lit.cols.steps() + 2 * lit.blocks.len() as u64;
-    (wins.work).spend(steps.saturating_mul(pairs.clone().count() as u64))?;
 
     let (mut rows, mut cols) = (Vec::new(), Vec::new());
-    for pair in pairs {
-        wins::at_corners(math, [pair].into_iter(), alone.iter().copied(), wins)?;
+    pairs.for_each(work, change, |math, meter, pair| {
+        meter.spend(steps)?;
+        wins::at_corners(math, meter, pair, alone.iter().copied(), wins)?;
+        meter.tick(holes.len() as u64)?;
         let counters = (
             lit.rows.count(pair.0, &mut rows),
             lit.cols.count(pair.1, &mut cols),
@@ -41,7 +54,8 @@ pub fn find_wins<W: Word>(
             (rows[block.band + 1] - rows[block.band]).saturating_mul(across)
         };
         let all = lit.blocks.iter().map(moves).fold(0, u128::saturating_add);
-        wins.count(all - u128::from(wins::count(math, pair, holes.iter().copied())))?;
+        let in_holes = wins::count(math, pair, holes.iter().copied());
+        wins.found(meter, all - u128::from(in_holes), [])?;
 
         for block in &lit.blocks {
             if wins.room == 0 {
@@ -52,20 +66,20 @@ pub fn find_wins<W: Word>(
             }
             let mut down = lit.rows.cuts[block.band]..lit.rows.cuts[block.band + 1];
             while wins.room > 0
-                && let Some(row) = next(pair.0, &counters.0, &mut down, &mut wins.work)?
+                && let Some(row) = next(pair.0, &counters.0, &mut down, meter)?
             {
                 let mut across = lit.cols.cuts[block.cols.start]..lit.cols.cuts[block.cols.end];
                 while wins.room > 0
-                    && let Some(col) = next(pair.1, &counters.1, &mut across, &mut wins.work)?
+                    && let Some(col) = next(pair.1, &counters.1, &mut across, meter)?
                 {
                     if holes.binary_search(&(row, col)).is_err() {
-                        wins.list(wins::toggle(pair, (row, col)))?;
+                        wins.list(meter, wins::toggle(pair, (row, col)))?;
                     }
                 }
             }
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// Takes indices off `range` up to the first that `spans` allows.
@@ -73,17 +87,17 @@ fn next(
     spans: Spans,
     counter: &Counter,
     range: &mut Range<u128>,
-    work: &mut Work,
-) -> Result<Option<u64>, Refusal> {
+    meter: &mut Meter,
+) -> Result<Option<u64>, Halt> {
     for index in range.by_ref().take(DIGIT_STEPS as usize) {
-        work.spend(1)?;
+        meter.spend(1)?;
         if spans.allows(index as u64) {
             return Ok(Some(index as u64));
         }
     }
     let (skipped, mut rest) = (counter.among_first(range.start), range.clone());
     while !rest.is_empty() {
-        work.spend(DIGIT_STEPS)?;
+        meter.spend(DIGIT_STEPS)?;
         let middle = rest.start.midpoint(rest.end - 1);
         match counter.among_first(middle + 1) > skipped {
             true => rest.end = middle,
@@ -110,27 +124,29 @@ struct Block {
 
 impl Blocks {
     /// Sweeps down the board, keeping the cuts at which a row turns from dark to lit or back.
-    fn new(toggled: &[Rectangle], work: &mut Work) -> Result<Self, Refusal> {
-        work.spend(4 * BLOCK_STEPS * toggled.len() as u64)?;
+    fn new(toggled: &[Rectangle], meter: &mut Meter) -> Result<Self, Halt> {
+        meter.charge(4 * BLOCK_STEPS * toggled.len() as u64)?;
         let ends = |first: u64, last: u64| [first.into(), u128::from(last) + 1];
-        let rows = Cuts::new(toggled.iter().map(|r| ends(r.top, r.bottom)));
-        let cols = Cuts::new(toggled.iter().map(|r| ends(r.left, r.right)));
+        let rows = Cuts::new(toggled.iter().map(|r| ends(r.top, r.bottom)), meter)?;
+        let cols = Cuts::new(toggled.iter().map(|r| ends(r.left, r.right)), meter)?;
         let mut corners: Vec<(usize, usize)> = Vec::new();
         for r in toggled {
+            meter.tick(2 * BLOCK_STEPS)?;
             for row in ends(r.top, r.bottom) {
                 corners.extend(ends(r.left, r.right).map(|col| (rows.at(row), cols.at(col))));
             }
         }
-        corners.sort_unstable();
+        meter.sort(&mut corners, &Ord::cmp)?;
 
         let (mut edges, mut blocks) = (BTreeSet::new(), Vec::new());
         for corners in corners.chunk_by(|a, b| a.0 == b.0) {
             for &(_, edge) in corners {
+                meter.tick(DIGIT_STEPS)?;
                 if !edges.remove(&edge) {
                     edges.insert(edge);
                 }
             }
-            work.spend(BLOCK_STEPS * edges.len() as u64 / 2)?;
+            meter.spend(BLOCK_STEPS * edges.len() as u64 / 2)?;
             let (band, mut edges) = (corners[0].0, edges.iter().copied());
             while let (Some(start), Some(end)) = (edges.next(), edges.next()) {
                 let cols = start..end;
@@ -156,11 +172,11 @@ struct Cuts {
 }
 
 impl Cuts {
-    fn new(spans: impl Iterator<Item = [u128; 2]>) -> Self {
+    fn new(spans: impl Iterator<Item = [u128; 2]>, meter: &mut Meter) -> Result<Self, Halt> {
         let mut ends: Vec<_> = spans
             .flat_map(|[start, end]| [(start, 1), (end, -1)])
             .collect();
-        ends.sort_unstable();
+        meter.sort(&mut ends, &Ord::cmp)?;
         let (mut cuts, mut gaps, mut depth) = (Vec::new(), Vec::new(), 0i64);
         for ends in ends.chunk_by(|a, b| a.0 == b.0) {
             let cut = ends[0].0;
@@ -168,7 +184,7 @@ impl Cuts {
             depth += ends.iter().map(|end| end.1).sum::<i64>();
             cuts.push(cut);
         }
-        Self { cuts, gaps }
+        Ok(Self { cuts, gaps })
     }
 
     /// How many cuts lie at or before `index`.

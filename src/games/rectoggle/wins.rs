@@ -3,7 +3,8 @@
 use super::Rectangle;
 use super::axes::{Axes, Led};
 use super::spans::Spans;
-use crate::games::{Action, Bound, Refusal, Wins};
+use crate::games::{Action, Bound, Refusal, Wins, Work};
+use crate::meter::Meter;
 use crate::nimber::{Arithmetic, DIVISION_STEPS};
 
 /// The ways to write a value as the product of a value of rows and a value of columns. They do
@@ -34,19 +35,51 @@ impl Pairs {
         (self.tries()).saturating_mul(corners.saturating_add(DIVISION_STEPS))
     }
 
-    pub fn worth(self, math: &Arithmetic, value: u64) -> impl Iterator<Item = Pair> + Clone {
+    /// Calls `visit` with each pair whose product is `value`.
+    pub fn for_each(
+        self,
+        Work { math, meter, .. }: &mut Work,
+        value: u64,
+        mut visit: impl FnMut(&Arithmetic, &mut Meter, Pair) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
         let (Axes { down, across }, (most_down, most_across)) = (self.axes, self.largest);
         let tries = 1..=self.tries();
-        (tries.clone().zip(math.quotients(value, tries))).filter_map(move |(tried, other)| {
-            let (rows, cols) = match most_down <= most_across {
-                true => (tried, other),
-                false => (other, tried),
+        for (tried, other) in tries.clone().zip(math.quotients(value, tries)) {
+            meter.tick(DIVISION_STEPS)?;
+            let (rows, cols) = if most_down <= most_across {
+                (tried, other)
+            } else {
+                (other, tried)
             };
-            ((1..=most_down).contains(&rows) && (1..=most_across).contains(&cols))
-                .then(|| (Spans::new(down, rows), Spans::new(across, cols)))
+            if (1..=most_down).contains(&rows) && (1..=most_across).contains(&cols) {
+                visit(
+                    math,
+                    meter,
+                    (Spans::new(down, rows), Spans::new(across, cols)),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the moves worth `change` on a board whose lit LEDs are `corners`.
+    pub fn find_wins(
+        self,
+        work: &mut Work,
+        change: u64,
+        corners: impl Corners,
+        wins: &mut Wins,
+    ) -> Result<(), Refusal> {
+        work.meter.charge(self.steps(corners.len() as u64))?;
+        self.for_each(work, change, |math, meter, pair| {
+            at_corners(math, meter, pair, corners.clone(), wins)
         })
     }
 }
+
+pub trait Corners: ExactSizeIterator<Item = Led> + Clone {}
+
+impl<T: ExactSizeIterator<Item = Led> + Clone> Corners for T {}
 
 #[inline(always)]
 pub fn allows((rows, cols): Pair, (row, col): Led) -> bool {
@@ -67,19 +100,18 @@ pub fn count(math: &Arithmetic, pair: Pair, corners: impl Iterator<Item = Led>) 
 
 pub fn at_corners(
     math: &Arithmetic,
-    pairs: impl Iterator<Item = Pair>,
-    corners: impl Iterator<Item = Led> + Clone,
+    meter: &mut Meter,
+    pair: Pair,
+    corners: impl Corners,
     wins: &mut Wins,
 ) -> Result<(), Refusal> {
-    for pair in pairs {
-        let moves = count(math, pair, corners.clone());
-        wins.count(moves.into())?;
-        let allowed = corners.clone().filter(|&led| allows(pair, led));
-        for led in allowed.take(moves.min(wins.room) as usize) {
-            wins.list(toggle(pair, led))?;
-        }
-    }
-    Ok(())
+    meter.tick(corners.len() as u64)?;
+    let allowed = corners.clone().filter(|&led| allows(pair, led));
+    wins.found(
+        meter,
+        count(math, pair, corners).into(),
+        allowed.map(|led| toggle(pair, led)),
+    )
 }
 
 /// For a board that need not be valid. A corner has at most one winning move of each height.
@@ -101,8 +133,8 @@ pub fn bound(
     // The ends of k rectangles cut the board into fewer than 4 k^2 cells.
     let cells = (2 * toggled.len() as u64 + 16).saturating_pow(2);
     let corners = leds.clone().count() as u64 + if toggled.is_empty() { 0 } else { cells };
-    Bound {
-        steps: Pairs::new(axes, leds, toggled).steps(corners),
-        moves: moves.fold(0, u64::saturating_add),
-    }
+    Bound::new(
+        moves.fold(0, u64::saturating_add),
+        Pairs::new(axes, leds, toggled).steps(corners),
+    )
 }

@@ -3,7 +3,7 @@ use super::writer::LabelWriter;
 use super::{ColumnKind, check_len, take};
 use crate::games::rectoggle::{self, Board};
 use crate::games::{GameKind, Position, Refusal, Work};
-use crate::nimber::{Arithmetic, Word};
+use crate::nimber::Word;
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Outputs};
 
@@ -51,12 +51,6 @@ impl<'a, W: Word> RectoggleColumns<'a, W> {
             (take(&mut rows, count), take(&mut cols, count), limits)
         })
     }
-
-    fn boards(self, math: &Arithmetic) -> impl Iterator<Item = Result<Board<'a, W>, Refusal>> {
-        (self.lists().enumerate()).map(|(index, (rows, cols, limits))| {
-            Board::new(math.kernel, rows, cols, limits).map_err(|bad| bad.at(index))
-        })
-    }
 }
 
 impl<W: Word> ColumnKind<W> for RectoggleColumns<'_, W> {
@@ -100,14 +94,17 @@ impl<W: Word> ColumnKind<W> for RectoggleColumns<'_, W> {
         }
     }
 
-    fn values(&self, math: &Arithmetic, _: Work, out: &mut [W]) -> Result<(), Refusal> {
-        for (board, out) in self.boards(math).zip(out) {
-            *out = W::new(board?.value(math));
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+        for (index, ((rows, cols, limits), out)) in self.lists().zip(out).enumerate() {
+            let board = Board::new(work, rows, cols, limits).map_err(|bad| bad.at(index))?;
+            *out = W::new(board.value(&work.math));
         }
         Ok(())
     }
 
     fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {
-        writer.write_all(self.boards(writer.math))
+        writer.write_all(self.lists(), |work, (rows, cols, limits)| {
+            Board::new(work, rows, cols, limits)
+        })
     }
 }

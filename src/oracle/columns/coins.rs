@@ -1,8 +1,8 @@
 use super::form::Form;
-use super::writer::LabelWriter;
+
 use super::{ColumnKind, check_len, take};
-use crate::games::{GameKind, Refusal, Work, coins};
-use crate::nimber::{Arithmetic, Word};
+use crate::games::{Coins, Game, GameKind, Refusal, Work, coins};
+use crate::nimber::Word;
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Outputs};
 
@@ -79,15 +79,19 @@ impl<W: Word> ColumnKind<W> for CoinColumns<'_, W> {
         }
     }
 
-    fn values(&self, math: &Arithmetic, work: Work, out: &mut [W]) -> Result<(), Refusal> {
-        let resolve = |heads: &[W]| {
-            coins::resolve(math, work, self.axes, heads.iter().map(|word| word.get()))
-        };
-        let axes = resolve(self.heads).map_err(|whole| {
+    fn furthest(&self) -> Option<Game> {
+        let last = |axis| coins::last_coin(self.heads, axis, self.axes.len());
+        Some(Coins::new(self.axes, (0..self.axes.len()).map(last)).into())
+    }
+
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+        let axes = coins::resolve(work, self.axes, self.heads).map_err(|whole| {
             let mut each = self.positions().enumerate();
-            each.find_map(|(index, heads)| Some(resolve(heads).err()?.at(index)))
-                .unwrap_or(whole)
+            let refusal =
+                |(index, heads)| Some(coins::resolve(work, self.axes, heads).err()?.at(index));
+            each.find_map(refusal).unwrap_or(whole)
         })?;
+        let (math, meter) = (&work.math, &mut work.meter);
         let mut values = self.heads.chunks(BLOCK * axes.len()).flat_map(|heads| {
             let along = axes.iter().enumerate().map(|(at, axis)| {
                 heads[at..]
@@ -104,11 +108,12 @@ impl<W: Word> ColumnKind<W> for CoinColumns<'_, W> {
             along.reduce(multiply).unwrap_or_default()
         });
         for (index, (heads, out)) in self.positions().zip(out).enumerate() {
-            coins::check_repeats(heads, axes.len()).map_err(|bad| bad.at(index))?;
-            let value = values
-                .by_ref()
-                .take(heads.len() / axes.len())
-                .fold(0, |sum, value| sum ^ value);
+            coins::check_repeats(meter, heads, axes.len()).map_err(|bad| bad.at(index))?;
+            let mut value = 0;
+            for coin in values.by_ref().take(heads.len() / axes.len()) {
+                meter.tick(10)?;
+                value ^= coin;
+            }
             *out = W::new(value);
             if out.get() != value {
                 return Err(
@@ -118,9 +123,5 @@ impl<W: Word> ColumnKind<W> for CoinColumns<'_, W> {
             }
         }
         Ok(())
-    }
-
-    fn play(&self, _: &mut LabelWriter) -> Result<(), Refusal> {
-        Err(super::not_games())
     }
 }

@@ -3,7 +3,7 @@ use super::writer::LabelWriter;
 use super::{ColumnKind, take};
 use crate::games::digits_duel::{self, Duel};
 use crate::games::{Bound, GameKind, Refusal, Work};
-use crate::nimber::{Arithmetic, Word};
+use crate::nimber::Word;
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Outputs};
 
@@ -43,12 +43,12 @@ impl<W: Word> ColumnKind<W> for Duels<'_, W> {
         Self(take(&mut self.0, count))
     }
 
-    fn values(&self, math: &Arithmetic, _: Work, out: &mut [W]) -> Result<(), Refusal> {
-        digits_duel::values(math, self.0, out);
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+        digits_duel::values(&work.math, self.0, out);
         Ok(())
     }
 
     fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {
-        writer.write_all(self.0.iter().map(|n| Ok(Duel(n.get()))))
+        writer.write_all(self.0, |_, n| Ok(Duel(n.get())))
     }
 }

@@ -5,8 +5,8 @@ use super::numbers::width_for;
 use super::writer::LabelWriter;
 use super::{ColumnKind, take};
 use crate::games::rectoggle::grid::{Bitmap, Grid};
-use crate::games::{Bound, GameKind, GridShape, LISTING_STEPS, Refusal, Sum, Term, Work};
-use crate::nimber::{Arithmetic, Word};
+use crate::games::{GameKind, GridShape, LISTING_STEPS, Refusal, Sum, Term, Work};
+use crate::nimber::Word;
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Outputs};
 
@@ -55,7 +55,7 @@ impl<W: Word> ColumnKind<W> for Grids<'_, W> {
         let (rows, cols) = self.shape.sides();
         Form {
             value_width: width_for(self.shape.largest_value()),
-            count_width: width_for(self.shape.wins_bound().moves),
+            count_width: width_for(self.shape.bound().moves),
             move_width: width_for((rows.max(cols) - 1).into()),
             moves: Some(MoveForm::Rectangle),
         }
@@ -72,11 +72,11 @@ impl<W: Word> ColumnKind<W> for Grids<'_, W> {
             request: bytes,
             ..Cost::default()
         };
-        let Bound { steps, moves } = self.shape.wins_bound();
+        let bound = self.shape.bound();
         let move_bytes = 4 * self.form().move_width as u64;
-        let mut wins = outputs.wins_cost(|| Bound { steps, moves }, move_bytes);
+        let mut wins = outputs.wins_cost(|| bound, move_bytes);
         match is_listed {
-            true => wins.nanos = wins.nanos.min(moves / 2 + 10),
+            true => wins.nanos = wins.nanos.min(bound.moves / 2 + 10),
             // The lit LEDs are unpacked.
             false if wins.nanos > 0 => wins.scratch += 128 * bytes,
             false => {}
@@ -93,25 +93,29 @@ impl<W: Word> ColumnKind<W> for Grids<'_, W> {
         Self { bits, ..*self }
     }
 
-    fn values(&self, _: &Arithmetic, _: Work, out: &mut [W]) -> Result<(), Refusal> {
-        Grid::of(self.shape).values(self.bits, out);
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+        let (grid, each) = (Grid::of(self.shape, &mut work.meter)?, self.shape.bytes());
+        let boards = (1 << 17) / each;
+        for (bits, out) in self.bits.chunks(boards * each).zip(out.chunks_mut(boards)) {
+            work.meter.tick(bits.len() as u64 / 2)?;
+            grid.values(bits, out);
+        }
         Ok(())
     }
 
     fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {
-        let grid = &*Grid::of(self.shape);
+        let grid = &*Grid::of(self.shape, &mut writer.work.meter)?;
         let bitmaps = self.bits.chunks_exact(self.shape.bytes());
         let (Some(most), Some(moves)) = (writer.outputs.winning_moves, self.shape.listed_moves())
         else {
-            return writer.write_all(bitmaps.map(|bits| Ok(Bitmap { grid, bits })));
+            return writer.write_all(bitmaps, |work, bits| {
+                work.meter.tick(bits.len() as u64)?;
+                Ok(Bitmap { grid, bits })
+            });
         };
         let mut wins = vec![[0; 4]; moves as usize];
         for (index, bits) in bitmaps.enumerate() {
             let value = grid.value(bits).into();
-            writer.write(
-                index,
-                &Sum::lone(&Term::valued(Bitmap { grid, bits }, value)),
-            );
 
             // Each move is written, and kept only if it is legal. A branch would be a coin toss.
             let (tries, mut count) = (grid.moves_worth(value).unwrap_or_default(), 0);
@@ -121,9 +125,14 @@ impl<W: Word> ColumnKind<W> for Grids<'_, W> {
             }
             let listed = &wins[..count.min(most as usize)];
             let steps = tries.len() as u64 + LISTING_STEPS * listed.len() as u64;
-            { writer.work }.spend(steps).map_err(|bad| bad.at(index))?;
+            let game = Term::valued(Bitmap { grid, bits }, value);
+            (writer.work.meter.charge(steps))
+                .and_then(|()| writer.labels.winning_moves.reserve(4 * listed.len()))
+                .and_then(|()| writer.write(index, &Sum::lone(&game)))
+                .map_err(|halt| Refusal::from(halt).at(index))?;
             writer.labels.winning_move_counts.push(count as u64);
             (writer.labels.winning_moves.bytes).extend_from_slice(listed.as_flattened());
+            writer.work.meter.finish(1, 50 + 2 * tries.len() as u64)?;
         }
         Ok(())
     }

@@ -4,8 +4,8 @@ use super::form::{Form, MoveForm};
 use super::writer::LabelWriter;
 use super::{ColumnKind, take};
 use crate::games::heap::{self, Pile, Resolved};
-use crate::games::{GameKind, Refusal, Work};
-use crate::nimber::{Arithmetic, Word};
+use crate::games::{Game, GameKind, Heap, Refusal, Work};
+use crate::nimber::Word;
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Outputs};
 
@@ -20,9 +20,23 @@ impl<'a, W: Word> Heaps<'a, W> {
         heap::parse(rule).map(|_| Self { rule, sizes })
     }
 
+    /// Fails with the first size that is out of reach.
     #[inline(always)]
-    fn resolve<'f>(&self, math: &Arithmetic<'f>, work: Work) -> Result<Resolved<'f>, Refusal> {
-        Resolved::new(math, work, heap::parse(self.rule)?, self.sizes)
+    fn resolve<'w>(&self, work: &mut Work<'w>) -> Result<Resolved<'w>, Refusal> {
+        Resolved::new(work, self.rule, W::largest(self.sizes)).map_err(|whole| {
+            let mut sizes = self.sizes.iter().map(|size| size.get()).enumerate();
+            let mut reach = 0;
+            let refusal = |(index, size)| match (size > reach)
+                .then(|| Resolved::new(work, self.rule, size))?
+            {
+                Ok(resolved) => {
+                    reach = resolved.reach();
+                    None
+                }
+                Err(refusal) => Some(refusal.at(index)),
+            };
+            sizes.find_map(refusal).unwrap_or(whole)
+        })
     }
 }
 
@@ -51,7 +65,7 @@ impl<W: Word> ColumnKind<W> for Heaps<'_, W> {
                     .map(|rule| heap::bound(rule, W::largest(sizes)))
                     .unwrap_or_default();
                 let value = Cost {
-                    nanos: 2 + u64::from(outputs.best_moves) * (30 + bound.steps / 16),
+                    nanos: 2 + u64::from(outputs.best_moves) * (30 + bound.scan),
                     request: width,
                     ..Cost::default()
                 };
@@ -71,22 +85,22 @@ impl<W: Word> ColumnKind<W> for Heaps<'_, W> {
         Self { sizes, ..*self }
     }
 
-    fn values(&self, math: &Arithmetic, work: Work, out: &mut [W]) -> Result<(), Refusal> {
-        math.kernel.vectorised(
+    fn furthest(&self) -> Option<Game> {
+        Some(Heap::new(self.rule, W::largest(self.sizes)).into())
+    }
+
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+        work.math.kernel.vectorised(
             #[inline(always)]
             || {
-                self.resolve(math, work)?.values(math, self.sizes, out);
+                self.resolve(work)?.values(&work.math, self.sizes, out);
                 Ok(())
             },
         )
     }
 
     fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {
-        let rule = Rc::new(self.resolve(writer.math, writer.work)?);
-        writer.write_all(
-            self.sizes
-                .iter()
-                .map(|size| Ok(Pile(rule.clone(), size.get()))),
-        )
+        let rule = Rc::new(self.resolve(writer.work)?);
+        writer.write_all(self.sizes, |_, size| Ok(Pile(rule.clone(), size.get())))
     }
 }

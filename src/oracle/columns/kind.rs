@@ -1,8 +1,8 @@
 use super::Labels;
 use super::form::Form;
 use super::writer::LabelWriter;
-use crate::games::{Refusal, Work};
-use crate::nimber::{Arithmetic, Word};
+use crate::games::{Game, Refusal, Work};
+use crate::nimber::Word;
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Outputs};
 
@@ -31,43 +31,45 @@ pub trait ColumnKind<W: Word>: Copy {
         std::iter::empty()
     }
 
+    /// A game that needs as much of each rule as any of these do.
+    fn furthest(&self) -> Option<Game> {
+        None
+    }
+
     /// Takes the first `count` queries off.
     fn split_off(&mut self, count: usize) -> Self;
 
     /// Fills `out`, which has an entry for each query.
-    fn values(&self, math: &Arithmetic, work: Work, out: &mut [W]) -> Result<(), Refusal>;
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal>;
 
     /// Writes the labels when they include moves.
-    fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal>;
+    fn play(&self, _: &mut LabelWriter) -> Result<(), Refusal> {
+        Err(super::not_games())
+    }
 
     /// Writes the labels when they are only values and winners.
     fn evaluate(
         mut self,
-        math: &Arithmetic,
-        work: Work,
+        work: &mut Work,
         outputs: Outputs,
         out: &mut Labels,
     ) -> Result<(), Refusal> {
-        if outputs.values {
-            out.values.bytes.reserve(self.len() * out.values.width());
-        }
         let (mut block, mut done) = (vec![W::new(0); self.len().min(BLOCK)], 0);
         while self.len() > 0 {
             let values = &mut block[..self.len().min(BLOCK)];
             let front = self.split_off(values.len());
-            front
-                .values(math, work, values)
-                .map_err(|bad| bad.after(done))?;
+            front.values(work, values).map_err(|bad| bad.after(done))?;
             done += values.len();
             if outputs.values {
                 out.values.extend(values);
             }
             if outputs.winners {
-                math.kernel.vectorised(
+                work.math.kernel.vectorised(
                     #[inline(always)]
                     || out.winners.extend(values, |value| value.get() != 0),
                 );
             }
+            work.meter.finish(values.len(), 2 * values.len() as u64)?;
         }
         Ok(())
     }

@@ -1,4 +1,6 @@
-use super::{Bits, Numbers};
+use super::{Bits, Form, Numbers};
+use crate::meter::Halt;
+use crate::oracle::Outputs;
 
 /// The answers to [`Columns`](super::Columns). A column that was not asked for is empty.
 ///
@@ -32,4 +34,78 @@ impl Labels {
     pub const LOSING: u64 = 2;
     /// The verdict on a move that is against the rules.
     pub const ILLEGAL: u64 = 3;
+
+    pub(super) fn blank(form: Form) -> Self {
+        let [values, _, best, counts, moves, verdicts, after] = form
+            .layout(Outputs::new(), false)
+            .map(|column| Numbers::empty(column.width));
+        Self {
+            values,
+            winners: Bits::default(),
+            best_moves: best,
+            winning_move_counts: counts,
+            winning_moves: moves,
+            verdicts,
+            values_after: after,
+        }
+    }
+
+    /// The columns in the order of [`Form::layout`]. `winners` is not one of numbers.
+    pub(crate) fn columns(&mut self) -> [Option<&mut Numbers>; LABELS] {
+        [
+            Some(&mut self.values),
+            None,
+            Some(&mut self.best_moves),
+            Some(&mut self.winning_move_counts),
+            Some(&mut self.winning_moves),
+            Some(&mut self.verdicts),
+            Some(&mut self.values_after),
+        ]
+    }
+
+    /// Makes room for the labels of so many more games, other than their listed moves.
+    pub(crate) fn reserve(&mut self, layout: [Label; LABELS], games: usize) -> Result<(), Halt> {
+        let mut columns = self.columns().into_iter().zip(layout);
+        columns.try_for_each(|(numbers, label)| {
+            numbers.map_or(Ok(()), |it| it.reserve(games * label.per_game()))
+        })
+    }
+}
+
+pub const LABELS: usize = 7;
+
+/// How one column of [`Labels`] is written.
+#[derive(Clone, Copy)]
+pub struct Label {
+    pub is_asked: bool,
+    /// The bytes in each number.
+    pub width: usize,
+    /// How many numbers each game has, or 0 if that follows from its answers.
+    each: usize,
+}
+
+impl Label {
+    pub fn per_game(self) -> usize {
+        usize::from(self.is_asked) * self.each
+    }
+}
+
+impl Form {
+    /// The columns of [`Labels`], in the order of their field numbers. A winner counts as a byte.
+    pub fn layout(self, outputs: Outputs, is_checked: bool) -> [Label; LABELS] {
+        [
+            (outputs.values, self.value_width, 1),
+            (outputs.winners, 1, 1),
+            (outputs.best_moves, self.move_width, self.move_len()),
+            (outputs.winning_moves.is_some(), self.count_width, 1),
+            (outputs.lists_moves(), self.move_width, 0),
+            (is_checked, 1, 1),
+            (is_checked, self.value_width, 1),
+        ]
+        .map(|(is_asked, width, each)| Label {
+            is_asked,
+            width,
+            each,
+        })
+    }
 }

@@ -22,15 +22,17 @@ pub(crate) use grids::Grids;
 pub(crate) use heaps::Heaps;
 pub(super) use kind::ColumnKind;
 pub use labels::Labels;
+pub(crate) use labels::{LABELS, Label};
 pub use numbers::Numbers;
 pub(crate) use numbers::Slice;
 pub(crate) use products::Products;
 
 use self::writer::LabelWriter;
 use super::query::Kind;
-use super::{Cost, Outputs};
+use super::{Answer, Cost, Outputs, Query, rows};
 use crate::games::{GridShape, Refusal, Work};
-use crate::nimber::{Arithmetic, Word};
+use crate::meter::Halt;
+use crate::nimber::Word;
 
 /// Many queries of one kind, borrowed, for [`Oracle::label`](crate::Oracle::label).
 ///
@@ -170,34 +172,21 @@ impl<'a, W: Word> Columns<'a, W> {
         if form.moves.is_none() && (outputs.winners || outputs.has_moves()) {
             return Err(not_games());
         }
-        Ok(Labels {
-            values: Numbers::empty(form.value_width),
-            winners: Bits::default(),
-            best_moves: Numbers::empty(form.move_width),
-            winning_move_counts: Numbers::empty(form.count_width),
-            winning_moves: Numbers::empty(form.move_width),
-            verdicts: Numbers::empty(1),
-            values_after: Numbers::empty(form.value_width),
-        })
+        Ok(Labels::blank(form))
+    }
+
+    pub(crate) fn layout(&self, outputs: Outputs) -> [Label; LABELS] {
+        self.form().layout(outputs, self.checks.is_some())
     }
 
     /// What the outputs and the check add to the cost of each query, whatever its kind.
     fn output_cost(&self, outputs: Outputs) -> Cost {
-        let (form, is_checked) = (self.form(), self.checks.is_some());
-        let columns = [
-            (outputs.values, form.value_width),
-            (outputs.winners, 1),
-            (outputs.best_moves, form.move_len() * form.move_width),
-            (outputs.winning_moves.is_some(), form.count_width),
-            (is_checked, 1 + form.value_width),
-        ];
+        let bytes = |label: Label| (label.per_game() * label.width) as u64;
+
         Cost {
-            nanos: 40 * u64::from(is_checked),
-            request: (self.checks).map_or(0, |moves| (form.move_len() * moves.width) as u64),
-            reply: columns
-                .iter()
-                .map(|&(is, bytes)| u64::from(is) * bytes as u64)
-                .sum(),
+            nanos: 40 * u64::from(self.checks.is_some()),
+            request: (self.checks).map_or(0, |moves| (self.form().move_len() * moves.width) as u64),
+            reply: self.layout(outputs).map(bytes).iter().sum(),
             scratch: 0,
         }
     }
@@ -241,28 +230,56 @@ impl<'a, W: Word> Columns<'a, W> {
         }
     }
 
-    pub(super) fn label(
+    /// Appends to `labels`, whose columns are at least as wide as blank ones. If the work is
+    /// stopped, they hold just the queries that the meter has counted.
+    pub(crate) fn label(
         self,
-        math: &Arithmetic,
-        work: Work,
+        work: &mut Work,
         outputs: Outputs,
         labels: &mut Labels,
-    ) -> Result<(), Refusal> {
-        let needs_moves = outputs.has_moves() || self.checks.is_some();
-        let Some(form) = self.form().moves.filter(|_| needs_moves) else {
-            return with_kind!(self.queries, |it, _| {
-                it.evaluate(math, work, outputs, labels)
-            });
-        };
-        let mut writer = LabelWriter {
-            math,
-            work,
-            outputs,
-            form,
-            checks: self.checks,
-            labels,
-        };
-        with_kind!(&self.queries, |it, _| it.play(&mut writer))
+    ) -> Result<Result<(), Refusal>, Halt> {
+        work.attempt(|work| {
+            labels.reserve(self.layout(outputs), self.len())?;
+            let needs_moves = outputs.has_moves() || self.checks.is_some();
+            let Some(form) = self.form().moves.filter(|_| needs_moves) else {
+                return with_kind!(self.queries, |it, _| it.evaluate(work, outputs, labels));
+            };
+            let checks = self.checks;
+            let mut writer = LabelWriter {
+                work,
+                outputs,
+                form,
+                checks,
+                labels,
+            };
+            with_kind!(&self.queries, |it, _| it.play(&mut writer))
+        })
+    }
+
+    /// If one of these queries was refused for want of a table: the query whose refusal has the
+    /// advice that mends them all.
+    pub(crate) fn furthest(&self, refusal: &Refusal) -> Option<Query> {
+        let game =
+            (refusal.asks_for_a_table()).then(|| with_kind!(&self.queries, |it, _| it.furthest()));
+        game.flatten().map(Query::from)
+    }
+
+    /// The refusal of one of these queries, with advice that mends them all.
+    pub(crate) fn advise(&self, work: &mut Work, refusal: Refusal) -> Result<Refusal, Halt> {
+        let answer = self
+            .furthest(&refusal)
+            .map(|query| rows::answer(work, Outputs::new(), &query));
+        Ok(refusal.worded_as(answer.transpose()?))
+    }
+}
+
+impl Refusal {
+    /// Takes the message of another answer, if that is a refusal too.
+    pub(crate) fn worded_as(self, other: Option<Answer>) -> Self {
+        match other {
+            Some(Answer::Refusal(Self { message, .. })) => Self { message, ..self },
+            _ => self,
+        }
     }
 }
 

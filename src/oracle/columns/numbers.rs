@@ -1,5 +1,6 @@
 use std::fmt;
 
+use crate::meter::Halt;
 use crate::nimber::Word;
 
 /// A column of unsigned integers, held as they travel: little-endian, at 1, 2, 4 or 8 bytes each.
@@ -85,6 +86,12 @@ impl Numbers {
     pub(crate) fn as_slice(&self) -> Slice<'_> {
         let (width, bytes) = (self.width, &self.bytes[..]);
         Slice { width, bytes }
+    }
+
+    /// Makes room for so many more numbers.
+    #[inline]
+    pub(crate) fn reserve(&mut self, count: usize) -> Result<(), Halt> {
+        Ok(self.bytes.try_reserve(count * self.width)?)
     }
 
     pub(super) fn fits(&self, number: u64) -> bool {

@@ -1,8 +1,8 @@
 use super::form::Form;
-use super::writer::LabelWriter;
+
 use super::{ColumnKind, check_len, take};
 use crate::games::{Refusal, Work};
-use crate::nimber::{Arithmetic, Word};
+use crate::nimber::Word;
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Outputs};
 
@@ -45,12 +45,8 @@ impl<W: Word> ColumnKind<W> for Products<'_, W> {
         Self { a, b }
     }
 
-    fn values(&self, math: &Arithmetic, _: Work, out: &mut [W]) -> Result<(), Refusal> {
-        math.products(self.a, self.b, out);
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+        work.math.products(self.a, self.b, out);
         Ok(())
-    }
-
-    fn play(&self, _: &mut LabelWriter) -> Result<(), Refusal> {
-        Err(super::not_games())
     }
 }

@@ -39,6 +39,9 @@ pub struct Metrics {
     open_connections: Gauge,
     reserved_bytes: Gauge,
     pub table_changes: Counter,
+    pub recomputed_replies: Counter,
+    steps: Counter,
+    computed_values: Counter,
     dropped_lines: Counter,
 }
 
@@ -67,6 +70,9 @@ impl Metrics {
             open_connections: Gauge::default(),
             reserved_bytes: Gauge::default(),
             table_changes: Counter::default(),
+            recomputed_replies: Counter::default(),
+            steps: Counter::default(),
+            computed_values: Counter::default(),
             dropped_lines: Counter::default(),
         };
         // A series that starts at 0 shows its first increase.
@@ -88,6 +94,9 @@ impl Metrics {
             "open_streams", "Evaluate calls and streams in progress", metrics.open_streams;
             "open_connections", "Connections open", metrics.open_connections;
             "reserved_bytes", "Memory that large batches have reserved", metrics.reserved_bytes;
+            "steps", "Steps of work, each of about a nanosecond", metrics.steps;
+            "computed_values", "Values of rules computed on demand", metrics.computed_values;
+            "recomputed_replies", "Replies computed again for want of memory", metrics.recomputed_replies;
             "reloads", "Reloads after SIGHUP", metrics.reloads;
             "table_changes", "Tables found changed in place", metrics.table_changes;
             "dropped_log_lines", "Log lines that nobody read in time", metrics.dropped_lines;
@@ -95,6 +104,11 @@ impl Metrics {
         let version = Info::new([("version", env!("CARGO_PKG_VERSION"))]);
         metrics.registry.register("build", "The release", version);
         metrics
+    }
+
+    pub fn worked(&self, steps: u64, computed_values: u64) {
+        self.steps.inc_by(steps);
+        self.computed_values.inc_by(computed_values);
     }
 
     pub fn answered(&self, shape: Shape, queries: u64, tally: Tally, time: Duration) {

@@ -1,8 +1,7 @@
 //! Runs work off the network threads, with connections taking turns.
 //!
-//! Most jobs take about a millisecond, and share the blocking pool. One query can take far longer
-//! and cannot be cut, so such jobs get threads of their own, which the kernel interleaves with the
-//! pool's.
+//! Most jobs take about a millisecond, and share the blocking pool. One query can take far longer,
+//! so such jobs get threads of their own, which give way to the others.
 
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::server::stop::Stop;
 
-const LONG_NANOS: u64 = 10_000_000;
+pub const LONG_NANOS: u64 = 10_000_000;
 
 /// The places in the quick lane and in the long one.
 #[derive(Clone)]
@@ -57,7 +56,12 @@ impl Turns {
         }
         let (sender, result) = oneshot::channel();
         std::thread::Builder::new()
-            .spawn(move || sender.send(job()))
+            .spawn(move || {
+                // On Linux this lowers the priority of one thread, and elsewhere that of them all.
+                #[cfg(target_os = "linux")]
+                let _ = rustix::process::nice(5);
+                sender.send(job())
+            })
             .map_err(failed)?;
         result.await.map_err(failed)
     }

@@ -6,3 +6,4 @@ pub mod lanes;
 pub mod message;
 mod parts;
 pub mod scheduler;
+mod turn;

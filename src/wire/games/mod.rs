@@ -17,16 +17,18 @@ pub trait Arm: Rules {
     /// The arm's field number.
     const NUMBER: u32;
     /// The field that holds [`Rules::rule_texts`].
-    const RULE_FIELD: Option<u32>;
+    const RULE_FIELD: Option<u32> = None;
     /// A decoder to use in place of prost's, for a message that has long lists.
-    const DECODER: Option<Decoder<pb::game::Kind>>;
+    const DECODER: Option<Decoder<pb::game::Kind>> = None;
 
     fn to_message(setup: Self::Setup) -> Self::Message;
 
     fn from_message(message: Self::Message) -> Result<Self::Setup, Refusal>;
 
     /// [`Rules::parts`], counted in the encoded message so that too many are never built.
-    fn count_parts(encoded: &[u8]) -> Result<u64, Malformed>;
+    fn count_parts(_encoded: &[u8]) -> Result<u64, Malformed> {
+        Ok(0)
+    }
 
     /// The game's own arm in `Query`, which only the first two games have. Servers that lack
     /// `Query.game` know those.

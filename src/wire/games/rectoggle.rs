@@ -12,7 +12,6 @@ impl Arm for Rectoggle {
     type Message = pb::Rectoggle;
 
     const NUMBER: u32 = 1;
-    const RULE_FIELD: Option<u32> = None;
     const DECODER: Option<Decoder<pb::game::Kind>> =
         Some(|bytes| decode(bytes).map(pb::game::Kind::Rectoggle));
 

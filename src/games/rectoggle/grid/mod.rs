@@ -5,9 +5,10 @@ mod prepared;
 pub(crate) use prepared::Grid;
 
 use super::axes::{self, Axes, Led};
-use super::wins::{self, Pairs};
+use super::wins::Pairs;
 use crate::games::moves::{Action, Illegal};
-use crate::games::{Bound, Position, Refusal, Wins};
+use crate::games::{Bound, Position, Refusal, Wins, Work};
+use crate::meter::Halt;
 use crate::nimber::Arithmetic;
 
 /// The size of some Rectoggle boards, and their limits on a move.
@@ -101,13 +102,11 @@ impl GridShape {
     }
 
     /// A corner has at most one winning move of each height, and one of each width.
-    pub(crate) fn wins_bound(self) -> Bound {
+    pub(crate) fn bound(self) -> Bound {
         let (rows, cols, (down, across)) =
             (u64::from(self.rows), u64::from(self.cols), self.reach());
-        Bound {
-            steps: self.pairs().steps(self.cells() as u64),
-            moves: (0..down.min(across)).map(|k| (rows - k) * (cols - k)).sum(),
-        }
+        let moves = (0..down.min(across)).map(|k| (rows - k) * (cols - k)).sum();
+        Bound::new(moves, self.pairs().steps(self.cells() as u64))
     }
 }
 
@@ -136,35 +135,32 @@ impl Position for Bitmap<'_> {
         self.grid.value(self.bits).into()
     }
 
-    fn worth(&self, math: &Arithmetic, action: Action) -> Result<u64, Illegal> {
+    fn worth(&self, work: &mut Work, action: Action) -> Result<u64, Illegal> {
         let shape = self.grid.shape;
         let (rows, cols) = (u64::from(shape.rows), u64::from(shape.cols));
-        shape.axes.worth(math, action, |(row, col)| {
+        shape.axes.worth(&work.math, action, |(row, col)| {
             row < rows && col < cols && is_lit(self.bits, (row * cols + col) as usize)
         })
     }
 
-    fn lowering_move(&self, math: &Arithmetic, change: u64) -> Option<Action> {
+    fn lowering_move(&self, work: &mut Work, change: u64) -> Result<Option<Action>, Halt> {
         if let Some(moves) = self.grid.moves_worth(change) {
             let legal = moves.iter().find(|chosen| chosen.is_legal(self.bits));
-            return legal.map(|chosen| chosen.action());
+            return Ok(legal.map(|chosen| chosen.action()));
         }
-        let (axes, top_bit) = (self.grid.shape.axes, 1 << change.checked_ilog2()?);
-        let corner = (self.leds()).find(|&led| axes.led_value(math, led) & top_bit != 0)?;
-        axes.move_at(corner, change)
+        let (axes, top_bit) = (self.grid.shape.axes, 1 << change.ilog2());
+        work.meter.tick(8 * self.bits.len() as u64)?;
+        let corner = (self.leds()).find(|&led| axes.led_value(&work.math, led) & top_bit != 0);
+        Ok(corner.and_then(|corner| axes.move_at(corner, change)))
     }
 
-    fn least_move(&self) -> Option<Action> {
-        self.leds().next().map(axes::turn_off)
+    fn least_move(&self, _: &mut Work) -> Result<Option<Action>, Halt> {
+        Ok(self.leds().next().map(axes::turn_off))
     }
 
-    fn wins_steps(&self) -> u64 {
-        let lit = self.bits.iter().map(|byte| u64::from(byte.count_ones()));
-        self.grid.shape.pairs().steps(lit.sum())
-    }
-
-    fn find_wins(&self, math: &Arithmetic, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
-        let (pairs, leds) = (self.grid.shape.pairs(), self.leds().collect::<Vec<_>>());
-        wins::at_corners(math, pairs.worth(math, change), leds.iter().copied(), wins)
+    fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
+        work.meter.tick(32 * self.bits.len() as u64)?;
+        let leds: Vec<_> = self.leds().collect();
+        (self.grid.shape.pairs()).find_wins(work, change, leds.iter().copied(), wins)
     }
 }

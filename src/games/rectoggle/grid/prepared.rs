@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::{GridShape, is_lit};
 use crate::games::{Action, Rectangle};
+use crate::meter::{Halt, Meter};
 use crate::nimber::{Arithmetic, Word};
 
 /// A shape with no more moves than this has them all listed, by their values.
@@ -56,14 +57,26 @@ impl GridShape {
 
 impl Grid {
     /// A thread keeps the last one that it made, of 2 MiB at most.
-    pub fn of(shape: GridShape) -> Rc<Self> {
+    pub fn of(shape: GridShape, meter: &mut Meter) -> Result<Rc<Self>, Halt> {
+        let (grid, is_new) = Self::shared(shape);
+        meter
+            .tick(u64::from(is_new) * shape.preparation_nanos())
+            .map(|()| grid)
+    }
+
+    /// The same, with whether it had to be made.
+    pub fn shared(shape: GridShape) -> (Rc<Self>, bool) {
         thread_local! {
             static LAST: RefCell<Option<Rc<Grid>>> = const { RefCell::new(None) };
         }
         LAST.with_borrow_mut(|last| {
             last.take_if(|grid| grid.shape != shape);
-            last.get_or_insert_with(|| Rc::new(Self::new(shape)))
-                .clone()
+            let is_new = last.is_none();
+            (
+                last.get_or_insert_with(|| Rc::new(Self::new(shape)))
+                    .clone(),
+                is_new,
+            )
         })
     }
 

@@ -1,0 +1,113 @@
+//! One stay on a thread, which ends when its work is done, has had its share, or is not wanted.
+
+use tokio_util::sync::CancellationToken;
+
+use super::budget::{Loan, Pool};
+use crate::Oracle;
+use crate::batch::Fault;
+use crate::games::{Shelf, Work};
+use crate::meter::{Moment, Reading};
+use crate::server::Shared;
+
+/// Too little to account for.
+const SMALL_SHELF_BYTES: u64 = 64 << 10;
+
+/// Where work runs. Work that is too heavy for one place moves to the next.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Network,
+    Quick,
+    Long,
+}
+
+impl Place {
+    /// After how many steps work ends at the next gap, and after how many it ends at once.
+    fn steps(self) -> (u64, u64) {
+        match self {
+            Self::Network => (1_000_000, 1_000_000),
+            Self::Quick => (1_500_000, 4_000_000),
+            Self::Long => (20_000_000, u64::MAX),
+        }
+    }
+}
+
+/// Why a turn ended before its work did.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Break {
+    /// It has had its share of the thread.
+    Paused,
+    /// One query is too long for this place.
+    Heavy,
+    /// A rule must be computed, and the turn had no [`Stock`].
+    NeedsStock,
+}
+
+/// A batch's computed rules. Only the one piece that has them may compute more.
+#[derive(Default)]
+pub struct Stock {
+    shelf: Shelf,
+    memory: Loan,
+    /// Whether there was no memory to keep the shelf after the last turn.
+    was_emptied: bool,
+}
+
+impl Stock {
+    /// A thread bounds what is on the shelf during a turn. Between turns it needs a loan.
+    fn put_away(&mut self, shelf: Shelf, pool: &Pool) {
+        self.memory = Loan::default();
+        self.was_emptied =
+            shelf.bytes > SMALL_SHELF_BYTES && !pool.try_raise(&mut self.memory, shelf.bytes);
+        self.shelf = if self.was_emptied {
+            Shelf::default()
+        } else {
+            shelf
+        };
+    }
+}
+
+pub struct Turn<'a> {
+    pub shared: &'a Shared,
+    pub oracle: &'a Oracle,
+    pub place: Place,
+    pub stock: Option<&'a mut Stock>,
+    pub unwanted: Option<&'a CancellationToken>,
+}
+
+impl Turn<'_> {
+    /// Also gives the steps that it took.
+    pub fn take<T>(
+        mut self,
+        job: impl FnOnce(&mut Work) -> Result<T, Fault>,
+    ) -> (Result<Result<T, Fault>, Break>, u64) {
+        let (share, most) = self.place.steps();
+        let shelf = (self.stock.as_mut()).map(|stock| std::mem::take(&mut stock.shelf));
+        // A query that paused would otherwise lose the rules that it has, and never end.
+        let may_pause = self.stock.as_ref().is_some_and(|stock| !stock.was_emptied);
+        let (has_stock, mut has_computed, mut cause) = (shelf.is_some(), false, None);
+        let mut watcher = |Reading { moment, steps, .. }| {
+            cause = match moment {
+                _ if self.unwanted.is_some_and(CancellationToken::is_cancelled) => {
+                    Some(Break::Paused)
+                }
+                Moment::BetweenQueries => (steps > share).then_some(Break::Paused),
+                Moment::BeforeRule if !has_stock => Some(Break::NeedsStock),
+                Moment::BeforeRule
+                    if std::mem::replace(&mut has_computed, true) && may_pause && steps > share =>
+                {
+                    Some(Break::Paused)
+                }
+                Moment::BeforeRule | Moment::WithinQuery => (steps > most).then_some(Break::Heavy),
+            };
+            cause.is_none()
+        };
+        let mut work = self.oracle.work(Some(&mut watcher));
+        work.shelf = shelf.unwrap_or_default();
+        let result = job(&mut work);
+        let (steps, mut shelf) = (work.meter.steps(), work.shelf);
+        (self.shared.metrics).worked(steps, std::mem::take(&mut shelf.computed_values));
+        if let Some(stock) = self.stock {
+            stock.put_away(shelf, &self.shared.budget.work);
+        }
+        (cause.map_or(Ok(result), Err), steps)
+    }
+}
