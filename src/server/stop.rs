@@ -22,10 +22,10 @@ pub enum Stop {
     Decompression(&'static str, String),
     #[error("a unary call takes one message")]
     Cardinality,
-    #[error("the message has {size} bytes and the limit is {limit} (--max-request-bytes)")]
-    TooLarge { size: u64, limit: u64 },
-    #[error("the message expands past the limit of {0} bytes (--max-request-bytes)")]
-    ExpandsTooFar(u64),
+    #[error("the message has {0} bytes and the limit is {1} ({2})")]
+    TooLarge(u64, u64, &'static str),
+    #[error("the message expands past the limit of {0} bytes ({1})")]
+    ExpandsTooFar(u64, &'static str),
     #[error("the server is at its limit of {0} connections (--max-connections)")]
     Connections(u64),
     #[error("the server is at its limit of {0} streams (--max-streams)")]
@@ -69,7 +69,7 @@ impl Stop {
             Self::NoEncoding | Self::Decompression(..) => (Code::Internal, Some("malformed")),
             Self::Cardinality => (Code::Unimplemented, Some("malformed")),
             Self::Encoding(_) | Self::NoSuchMethod => (Code::Unimplemented, Some("unsupported")),
-            Self::TooLarge { .. } | Self::ExpandsTooFar(_) => exhausted("message_too_large"),
+            Self::TooLarge(..) | Self::ExpandsTooFar(..) => exhausted("message_too_large"),
             Self::Connections(_) => exhausted("connections"),
             Self::Streams(_) | Self::ConnectionStreams(_) | Self::ReflectionStreams(_) => {
                 exhausted("streams")

@@ -137,11 +137,103 @@ async fn a_unary_deadline_is_always_deadline_exceeded() {
     for round in 0..30 {
         let calls = (0..100).map(async |call| {
             let timeout = format!("{}u", 1000 + 37 * round + 113 * call);
-            let method = [raw::EVALUATE, raw::INFO][call % 2];
+            let method = [raw::EVALUATE, raw::INFO, raw::HEALTH, raw::WATCH][call % 4];
             let (_sender, mut receiver) =
                 raw.open_with(method, &[("grpc-timeout", &timeout)]).await;
             receiver.end().await.code()
         });
         assert_eq!(join_all(calls).await, [Code::DeadlineExceeded; 100]);
     }
+}
+
+/// Asks reflection for the list of services.
+const LIST_SERVICES: &[u8] = &[0x3a, 0];
+
+#[tokio::test]
+async fn health_and_reflection_give_the_codes_of_the_other_methods() {
+    let (_server, raw) = connected(&[]).await;
+    let zstd = |message: &[u8]| prefixed(1, &zstd::encode_all(message, 1).unwrap());
+    let too_large = "4096";
+    for method in [raw::HEALTH, raw::WATCH, raw::REFLECTION] {
+        for (encoding, body, code, words) in [
+            (
+                "deflate",
+                prefixed(1, b"x"),
+                Code::Unimplemented,
+                "gzip and zstd",
+            ),
+            (
+                "identity",
+                prefixed(1, b"x"),
+                Code::Internal,
+                "no grpc-encoding",
+            ),
+            (
+                "identity",
+                prefixed(0, &[0; 5003]),
+                Code::ResourceExhausted,
+                too_large,
+            ),
+            ("zstd", zstd(&[0; 5003]), Code::ResourceExhausted, too_large),
+            (
+                "identity",
+                prefixed(0, &[0xff]),
+                Code::InvalidArgument,
+                "not a valid",
+            ),
+            (
+                "identity",
+                vec![0, 0].into(),
+                Code::InvalidArgument,
+                "ends before",
+            ),
+        ] {
+            let status = status_of(&raw, method, &[("grpc-encoding", encoding)], body).await;
+            assert_status(&status, code, words);
+            if code == Code::Unimplemented && method != raw::REFLECTION {
+                assert!(status.metadata().contains_key("grpc-accept-encoding"));
+            }
+        }
+    }
+    for method in [raw::HEALTH, raw::WATCH] {
+        for count in [0, 2] {
+            let status = status_of(&raw, method, &[], framed(&()).repeat(count).into()).await;
+            assert_status(&status, Code::Unimplemented, "one message");
+        }
+    }
+    for (method, message) in [(raw::HEALTH, &[][..]), (raw::REFLECTION, LIST_SERVICES)] {
+        let headers = [("grpc-encoding", "zstd")];
+        let reply = raw.call_with::<()>(method, &headers, zstd(message));
+        reply.await.unwrap();
+    }
+    let status = status_of(&raw, raw::INFO, &[], prefixed(0, &[0xff])).await;
+    assert_status(&status, Code::InvalidArgument, "not a valid");
+}
+
+#[tokio::test]
+async fn a_watch_and_a_reflection_stream_end_at_their_deadline() {
+    let (_server, raw) = connected(&[]).await;
+    let headers = [("grpc-timeout", "200m")];
+    let status = status_of(&raw, raw::WATCH, &headers, framed(&())).await;
+    assert_eq!(status.code(), Code::DeadlineExceeded);
+    let (_sender, mut receiver) = raw.open_with(raw::REFLECTION, &headers).await;
+    assert_eq!(receiver.end().await.code(), Code::DeadlineExceeded);
+}
+
+#[tokio::test]
+async fn a_reflection_stream_may_idle_and_answers_what_came_before_a_fault() {
+    let (_server, raw) = connected(&["--stall-timeout", "100ms"]).await;
+    let (mut sender, mut receiver) = raw.open(raw::REFLECTION).await;
+    tokio::time::sleep(std::time::Duration::from_millis(400)).await;
+    sender.queue(
+        [prefixed(0, LIST_SERVICES), prefixed(7, &[])]
+            .concat()
+            .into(),
+    );
+    receiver.bytes().await.unwrap();
+    assert_status(
+        &receiver.end().await,
+        Code::InvalidArgument,
+        "neither 0 nor 1",
+    );
 }

@@ -15,6 +15,7 @@ pub const COLUMNS: &str = "/grundy.v1.Oracle/EvaluateColumns";
 pub const INFO: &str = "/grundy.v1.Oracle/GetInfo";
 pub const HEALTH: &str = "/grpc.health.v1.Health/Check";
 pub const WATCH: &str = "/grpc.health.v1.Health/Watch";
+pub const REFLECTION: &str = "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo";
 
 pub fn prefixed(flag: u8, message: &[u8]) -> Bytes {
     [&[flag][..], &(message.len() as u32).to_be_bytes(), message]

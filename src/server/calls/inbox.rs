@@ -1,16 +1,16 @@
 //! Reads a call's requests.
 //!
 //! tonic's decoder buffers a message before anything can reserve memory for it, and keeps its
-//! largest buffer for the life of the stream, so the batch methods do their own framing.
+//! largest buffer for the life of the stream, so we do our own framing.
 
 use std::sync::Arc;
 
 use bytes::{Buf, Bytes};
-use http::Request;
+use http::HeaderMap;
 use http_body_util::BodyExt;
 use tonic::body::Body;
 
-use super::stall::StallTimer;
+use super::{call::Call, stall::StallTimer};
 use crate::server::Shared;
 use crate::server::stop::Stop;
 use crate::server::work::budget::{Loan, ORDINARY_BYTES};
@@ -29,15 +29,18 @@ pub struct Inbox {
     /// What is left of the last frame.
     unread: Bytes,
     encoding: Result<Encoding, Stop>,
+    /// The most bytes in a message, and what sets that.
+    limit: (u64, &'static str),
 }
 
 impl Inbox {
-    pub fn new(shared: Arc<Shared>, turns: Turns, request: Request<Body>) -> Self {
+    pub fn new(call: &Call, headers: &HeaderMap, body: Body, limit: (u64, &'static str)) -> Self {
         Self {
-            shared,
-            turns,
-            encoding: Encoding::of_requests(request.headers()),
-            body: request.into_body(),
+            shared: call.shared.clone(),
+            turns: call.busy.peer().turns.clone(),
+            encoding: Encoding::of_requests(headers),
+            body,
+            limit,
             unread: Bytes::new(),
         }
     }
@@ -73,26 +76,22 @@ impl Inbox {
     pub async fn message(&mut self) -> Result<Message, Stop> {
         let mut prefix = self.take(PREFIX_LEN as u64, &Loan::default()).await?;
         let (flag, size) = (prefix.get_u8(), u64::from(prefix.get_u32()));
-        let limit = self.shared.settings.per_request.request_bytes;
+        let (limit, origin) = self.limit;
         match flag {
-            _ if size > limit => Err(Stop::TooLarge { size, limit }),
+            _ if size > limit => Err(Stop::TooLarge(size, limit, origin)),
             0 => {
                 let memory = self.borrow(size).await;
                 let bytes = self.take(size, &memory).await?;
                 Ok(Message { bytes, memory })
             }
-            1 => self.compressed(self.encoding.clone()?, size, limit).await,
+            1 => self.compressed(self.encoding.clone()?, size).await,
             _ => Err(Malformed::new("its compression flag is neither 0 nor 1").into()),
         }
     }
 
     /// Its true size is not known, so it is tried in ever more room.
-    async fn compressed(
-        &mut self,
-        encoding: Encoding,
-        size: u64,
-        limit: u64,
-    ) -> Result<Message, Stop> {
+    async fn compressed(&mut self, encoding: Encoding, size: u64) -> Result<Message, Stop> {
+        let (limit, origin) = self.limit;
         // In one step: holding some memory while waiting for more could deadlock.
         let mut memory = self
             .borrow(if size > ORDINARY_BYTES {
@@ -122,7 +121,7 @@ impl Inbox {
                 return Ok(Message { bytes, memory });
             }
         }
-        Err(Stop::ExpandsTooFar(limit))
+        Err(Stop::ExpandsTooFar(limit, origin))
     }
 
     fn borrow(&self, bytes: u64) -> impl Future<Output = Loan> {

@@ -2,34 +2,38 @@
 
 use std::convert::Infallible;
 use std::pin::Pin;
-use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::sync::{Arc, OnceLock};
+use std::task::{Poll, ready};
 
 use bytes::Bytes;
+use futures_util::{FutureExt, TryStreamExt, stream};
 use http::{HeaderValue, Method, Request, Response, StatusCode, header};
-use http_body::Frame;
+use http_body::{Body as _, Frame};
+use http_body_util::{Full, StreamBody};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::Instant;
-use tokio_util::sync::WaitForCancellationFutureOwned;
-use tonic::Status;
 use tonic::body::Body;
 use tonic::service::Routes;
+use tonic_health::pb::HealthCheckRequest;
 use tonic_health::server::{HealthReporter, HealthService};
+use tonic_reflection::pb::v1::ServerReflectionRequest;
 use tower::ServiceExt;
 
 use super::call::{self, Call};
-use super::{outbox, service};
+use super::{inbox::Inbox, outbox, service};
 use crate::server::Shared;
-use crate::server::connections::{Busy, Peer};
+use crate::server::connections::Peer;
 use crate::server::stop::Stop;
-use crate::server::work::compression::{ENCODING_HEADER, Encoding};
+use crate::server::work::compression::ENCODING_HEADER;
+use crate::server::work::message::Message;
+use crate::wire::Malformed;
 
 const HEALTH: &str = "/grpc.health.v1.Health/";
 const REFLECTION: &str = "/grpc.reflection.";
 /// These are apart from `--max-streams`, since grpcurl holds one beside each call.
 const REFLECTION_STREAMS: usize = 64;
 /// Requests for health and reflection hold little more than a name.
-const SIDE_REQUEST_BYTES: usize = 4096;
+const SIDE_LIMIT: (u64, &str) = (4096, "for health and reflection");
 
 pub struct Router {
     shared: Arc<Shared>,
@@ -49,21 +53,11 @@ impl Router {
         let v1alpha = reflection().build_v1alpha().expect(sound);
         let health = HealthService::from_health_reporter(health);
         let health = tonic_health::pb::health_server::HealthServer::new(health);
-
-        // A client that compresses its calls compresses these too.
-        macro_rules! bounded {
-            ($service:expr) => {
-                $service
-                    .max_decoding_message_size(SIDE_REQUEST_BYTES)
-                    .accept_compressed(tonic::codec::CompressionEncoding::Gzip)
-                    .accept_compressed(tonic::codec::CompressionEncoding::Zstd)
-            };
-        }
         Self {
             shared,
-            side_services: Routes::new(bounded!(health))
-                .add_service(bounded!(v1))
-                .add_service(bounded!(v1alpha))
+            side_services: Routes::new(health)
+                .add_service(v1)
+                .add_service(v1alpha)
                 .prepare(),
             reflection_streams: Arc::new(Semaphore::new(REFLECTION_STREAMS)),
         }
@@ -82,8 +76,8 @@ impl Router {
             }
             let uri = request.uri().clone();
             let response = self.admit(&peer, uri.path(), deadline, request).await;
-            Ok(response
-                .unwrap_or_else(|stop| self.shared.report(&peer, uri.path(), &stop).into_http()))
+            let refuse = |stop| self.shared.report(&peer, uri.path(), &stop).into_http();
+            Ok(response.unwrap_or_else(|stop| service::respond(refuse(stop), None)))
         }
     }
 
@@ -97,8 +91,9 @@ impl Router {
         // Probes carry no token, and a full server is still a healthy one. Some load balancers
         // probe with a method that does not exist.
         let method = service::find(path);
+        let call = |name| Call::new(self.shared.clone(), peer.busy(), name, deadline);
         if path.starts_with(HEALTH) {
-            return self.side_call(peer.busy(), None, request).await;
+            return self.side_call(call(HEALTH), None, request).await;
         } else if method.is_none() && !path.starts_with(REFLECTION) {
             return Err(Stop::NoSuchMethod);
         }
@@ -107,33 +102,51 @@ impl Router {
         let Some((path, method)) = method else {
             let place = self.reflection_streams.clone().try_acquire_owned();
             let place = place.map_err(|_| Stop::ReflectionStreams(REFLECTION_STREAMS))?;
-            return self.side_call(peer.busy(), Some(place), request).await;
+            return self.side_call(call(REFLECTION), Some(place), request).await;
         };
-        let call = Call::new(self.shared.clone(), peer.busy(), path, deadline);
-        Ok(service::handle(call, method, request).await)
+        Ok(service::handle(call(path), method, request).await)
     }
 
+    /// tonic's codes for a bad request are not gRPC's, so it gets only messages that we have read.
     async fn side_call(
         &self,
-        busy: Busy,
-        place: Option<OwnedSemaphorePermit>,
-        mut request: Request<Body>,
+        call: Call,
+        reflection: Option<OwnedSemaphorePermit>,
+        request: Request<Body>,
     ) -> Result<Response<Body>, Stop> {
-        // tonic would refuse an unknown encoding even if no message is compressed.
-        if Encoding::of_requests(request.headers()).is_err() {
-            request.headers_mut().remove(ENCODING_HEADER);
-        }
-        let stall = self.shared.settings.stall_timeout;
-        let response = tokio::time::timeout(stall, self.side_services.clone().oneshot(request));
-        let Ok(response) = response.await.map_err(|_| Stop::StalledSending(stall))?;
-        Ok(response.map(|body| {
-            Body::new(UntilClosing {
-                body,
-                closing: Box::pin(self.shared.closing.clone().cancelled_owned()),
-                _held: (busy, place),
-            })
-        }))
+        let (mut head, body) = request.into_parts();
+        let inbox = Inbox::new(&call, &head.headers, body, SIDE_LIMIT);
+        head.headers.remove(ENCODING_HEADER);
+        let fault = Arc::new(OnceLock::new());
+        let body = if reflection.is_some() {
+            reflection_requests(inbox, fault.clone())
+        } else {
+            let message = call.before_deadline(inbox.only_message()).await?;
+            Body::new(Full::new(reframe::<HealthCheckRequest>(message)?))
+        };
+        let services = self.side_services.clone();
+        let Ok(response) = services.oneshot(Request::from_parts(head, body)).await;
+        Ok(response.map(|body| until_stopped(body, call, reflection, fault)))
     }
+}
+
+fn reframe<M: prost::Message + Default>(Message { bytes, .. }: Message) -> Result<Bytes, Stop> {
+    M::decode(&*bytes).map_err(Malformed::from)?;
+    let len = (bytes.len() as u32).to_be_bytes();
+    Ok([&[0], &len[..], &bytes].concat().into())
+}
+
+/// tonic's reflection takes an error for the end of its requests, so `fault` keeps the cause.
+fn reflection_requests(inbox: Inbox, fault: Arc<OnceLock<Stop>>) -> Body {
+    let frames = stream::try_unfold(inbox, |mut inbox| async {
+        if !inbox.has_more().await? {
+            return Ok(None);
+        }
+        let bytes = reframe::<ServerReflectionRequest>(inbox.message().await?)?;
+        Ok(Some((Frame::data(bytes), inbox)))
+    });
+    let keep = move |stop: Stop| fault.get_or_init(|| stop).status();
+    Body::new(StreamBody::new(frames.map_err(keep)))
 }
 
 /// An HTTP error, since a client that does not speak gRPC would take any status for success.
@@ -154,30 +167,30 @@ fn not_grpc(request: &Request<Body>) -> Option<Response<Body>> {
     Some(response)
 }
 
-/// Ends health watches and reflection streams, which would otherwise outlive the server.
-struct UntilClosing {
-    body: Body,
-    closing: Pin<Box<WaitForCancellationFutureOwned>>,
-    _held: (Busy, Option<OwnedSemaphorePermit>),
-}
-
-impl http_body::Body for UntilClosing {
-    type Data = Bytes;
-    type Error = Status;
-
-    fn poll_frame(
-        mut self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-    ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
+/// Ends a health watch or a reflection stream, which would outlive its deadline and the server.
+fn until_stopped(
+    mut body: Body,
+    call: Call,
+    place: Option<OwnedSemaphorePermit>,
+    fault: Arc<OnceLock<Stop>>,
+) -> Body {
+    if body.is_end_stream() {
+        return body;
+    }
+    let closing = call.shared.closing.clone().cancelled_owned().map(Ok);
+    let call = Arc::new(call);
+    let timed = call.clone();
+    let mut end = Box::pin(async move { timed.before_deadline(closing).await }.fuse());
+    Body::new(StreamBody::new(stream::poll_fn(move |cx| {
+        let _held = &place;
         // The body goes first, so that a watcher hears NOT_SERVING before the end.
-        match Pin::new(&mut self.body).poll_frame(cx) {
-            Poll::Pending => (self.closing.as_mut().poll(cx))
-                .map(|()| Some(Ok(outbox::trailers(&Stop::ShuttingDown.status())))),
-            frame => frame,
-        }
-    }
-
-    fn is_end_stream(&self) -> bool {
-        self.body.is_end_stream()
-    }
+        let stop = match (Pin::new(&mut body).poll_frame(cx), fault.get()) {
+            (Poll::Pending, _) => ready!(end.poll_unpin(cx))
+                .err()
+                .unwrap_or(Stop::ShuttingDown),
+            (Poll::Ready(Some(Ok(frame))), Some(fault)) if frame.is_trailers() => fault.clone(),
+            (frame, _) => return frame,
+        };
+        Poll::Ready(Some(Ok(outbox::trailers(&call.report(&stop)))))
+    })))
 }

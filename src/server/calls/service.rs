@@ -17,7 +17,7 @@ use crate::server::stop::Stop;
 use crate::server::work::compression::{ACCEPT_HEADER, ACCEPTED, ENCODING_HEADER, Encoding};
 use crate::server::work::message::Reply;
 use crate::server::work::scheduler::{Failure, Scheduler};
-use crate::wire::proto as pb;
+use crate::wire::{Malformed, proto as pb};
 
 pub const NAME: &str = "grundy.v1.Oracle";
 
@@ -49,7 +49,9 @@ pub async fn handle(mut call: Call, method: Method, request: Request<Body>) -> R
     let (shared, turns) = (call.shared.clone(), call.busy.peer().turns.clone());
     let encoding =
         Encoding::for_replies(request.headers()).filter(|_| shared.settings.compress_replies);
-    let inbox = Inbox::new(shared.clone(), turns.clone(), request);
+    let limit = shared.settings.per_request.request_bytes;
+    let (head, body) = request.into_parts();
+    let inbox = Inbox::new(&call, &head.headers, body, (limit, "--max-request-bytes"));
     let scheduler = |shape| Scheduler {
         shared: shared.clone(),
         turns,
@@ -63,9 +65,8 @@ pub async fn handle(mut call: Call, method: Method, request: Request<Body>) -> R
     };
     let reply = match admitted.map(|()| method) {
         Err(stop) => Err(stop),
-        Ok(Method::GetInfo) => {
-            (call.before_deadline(inbox.only_message()).await).map(|_| info(&shared))
-        }
+        Ok(Method::GetInfo) => (call.before_deadline(inbox.only_message()).await)
+            .and_then(|request| info(&shared, &request.bytes)),
         Ok(Method::Evaluate) => {
             call.before_deadline(evaluate(scheduler(Shape::Rows), inbox, encoding))
                 .await
@@ -82,7 +83,7 @@ pub async fn handle(mut call: Call, method: Method, request: Request<Body>) -> R
     }
 }
 
-fn respond(mut response: Response<Body>, encoding: Option<Encoding>) -> Response<Body> {
+pub fn respond(mut response: Response<Body>, encoding: Option<Encoding>) -> Response<Body> {
     let headers = response.headers_mut();
     headers.insert(
         http::header::CONTENT_TYPE,
@@ -154,7 +155,8 @@ async fn retirement(shared: &Shared) -> Stop {
     }
 }
 
-fn info(shared: &Shared) -> Reply {
+fn info(shared: &Shared, request: &[u8]) -> Result<Reply, Stop> {
+    pb::GetInfoRequest::decode(request).map_err(Malformed::from)?;
     shared.confirm(&shared.oracle.load_full());
     let oracle = shared.oracle.load();
     let (settings, limits) = (&shared.settings, shared.settings.per_request);
@@ -187,7 +189,7 @@ fn info(shared: &Shared) -> Reply {
             })
             .collect(),
     };
-    Reply::small(info.encode_to_vec())
+    Ok(Reply::small(info.encode_to_vec()))
 }
 
 #[cfg(test)]
