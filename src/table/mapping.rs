@@ -63,8 +63,8 @@ impl Mapping {
         }
     }
 
-    /// The kernel sets a file's time before it changes the content. So if this holds, everything
-    /// that was read before the call was sound.
+    /// `write` sets a file's time before it changes the content, so if this holds, earlier reads
+    /// were sound. A write through another mapping may leave the time as it was, and goes unseen.
     pub fn is_intact(&self) -> bool {
         let Self::File(mapped) = self else {
             return true;
