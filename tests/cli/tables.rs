@@ -77,10 +77,12 @@ fn a_damaged_table_is_refused_and_the_named_command_mends_it() {
 #[cfg(target_os = "linux")]
 #[test]
 fn an_interrupted_generation_leaves_nothing() {
-    use crate::support::process::{Process, until};
-    for signal in ["INT", "TERM", "KILL"] {
+    use crate::support::process::{Process, grundy_with_default_signals, until};
+    use std::os::unix::process::ExitStatusExt;
+    for (signal, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
         let folder = tempfile::tempdir().unwrap();
-        let mut generate = command("tables generate --max-n 1000000000 --output table");
+        let mut generate = grundy_with_default_signals(&["tables", "generate"]);
+        generate.args(["--max-n", "1000000000", "--output", "table"]);
         let mut process = Process(generate.current_dir(folder.path()).spawn().unwrap());
         let files = format!("/proc/{}/fd", process.0.id());
         let is_large = |file: std::fs::DirEntry| {
@@ -94,6 +96,7 @@ fn an_interrupted_generation_leaves_nothing() {
                 .then_some(())
         });
         process.signal(signal);
-        assert!(!process.exit().success() && folder.path().read_dir().unwrap().count() == 0);
+        assert_eq!(process.exit().signal(), Some(number));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }

@@ -25,6 +25,17 @@ pub fn grundy(args: &[&str]) -> Command {
     command
 }
 
+/// For a test of a signal's default action. A child inherits ignored signals, and a script's
+/// background job ignores SIGINT, as `nohup` does SIGHUP.
+#[cfg(target_os = "linux")]
+pub fn grundy_with_default_signals(args: &[&str]) -> Command {
+    let mut command = clean("env");
+    command
+        .args(["--default-signal=INT,HUP,TERM", BINARY])
+        .args(args);
+    command
+}
+
 /// Polls until `attempt` gives something.
 #[track_caller]
 pub fn until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
