@@ -5,7 +5,6 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{c_int, c_void};
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::{mem, ptr};
@@ -18,7 +17,6 @@ static GUARDED: [Guarded; 64] = [const {
         has_faulted: AtomicBool::new(false),
     }
 }; 64];
-static EARLIER_HANDLER: OnceLock<libc::sigaction> = OnceLock::new();
 
 struct Guarded {
     start: AtomicUsize,
@@ -61,19 +59,18 @@ impl Drop for Guard {
 /// Only for a process that asks whether its table is intact before it trusts a result.
 pub fn survive() {
     // SAFETY: all zeros is a valid `sigaction`, and `handle` has the form that SA_SIGINFO needs.
-    EARLIER_HANDLER.get_or_init(|| unsafe {
-        let (mut ours, mut earlier): (libc::sigaction, libc::sigaction) = mem::zeroed();
-        ours.sa_sigaction = handle as *const () as usize;
-        ours.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
-        libc::sigaction(libc::SIGBUS, &ours, &mut earlier);
-        earlier
-    });
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        action.sa_sigaction = handle as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_NODEFER;
+        libc::sigaction(libc::SIGBUS, &action, ptr::null_mut());
+    }
 }
 
 extern "C" fn handle(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
-    // SAFETY: the kernel passes a valid `info`, which for SIGBUS has an address.
-    let address = unsafe { (*info).si_addr() }.addr();
-    for range in &GUARDED {
+    // SAFETY: the kernel passes a valid `info`. The address is used only if it is a fault's.
+    let (is_fault, address) = unsafe { ((*info).si_code > 0, (*info).si_addr().addr()) };
+    for range in GUARDED.iter().filter(|_| is_fault) {
         let (start, len) = (range.start.load(SeqCst), range.len.load(SeqCst));
         if (start..start + len).contains(&address) && range.start.load(SeqCst) == start {
             range.has_faulted.store(true, SeqCst);
@@ -85,9 +82,13 @@ extern "C" fn handle(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
             }
         }
     }
-    // The fault is not ours. It recurs on return, under the handler that there was before.
-    if let Some(earlier) = EARLIER_HANDLER.get() {
-        // SAFETY: `earlier` came from `sigaction` itself.
-        unsafe { libc::sigaction(libc::SIGBUS, earlier, ptr::null_mut()) };
+    // SAFETY: both calls are allowed in a handler. The signal is not ours, and ends the process.
+    unsafe {
+        libc::signal(libc::SIGBUS, libc::SIG_DFL);
+        libc::raise(libc::SIGBUS);
+    }
+    // A container's first process outlives a signal that was sent, and still needs the handler.
+    if !is_fault {
+        survive();
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::os::unix::fs::FileExt;
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Stdio;
 
@@ -9,7 +10,7 @@ use grundy::Table;
 use tonic::Code;
 
 use crate::support::messages::{self, pb};
-use crate::support::process::{Process, grundy, until};
+use crate::support::process::{self, Process, Server, until};
 use crate::support::raw::{self, Raw};
 use crate::support::table_file::TableFile;
 use crate::{assert_exchange, connected};
@@ -88,6 +89,14 @@ async fn a_change_among_tiny_pipelined_batches_gives_no_wrong_answer() {
     }
 }
 
+#[test]
+fn a_sigbus_that_was_sent_ends_the_server_at_once() {
+    let script = "ulimit -c 0; exec \"$0\" serve";
+    let mut server = Server::spawn(process::clean("sh").args(["-c", script, process::BINARY]));
+    server.process.signal("BUS");
+    assert_eq!(server.process.exit().signal(), Some(libc::SIGBUS));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn sighup_while_the_table_opens_does_not_kill_the_server() {
@@ -102,7 +111,8 @@ fn sighup_while_the_table_opens_does_not_kill_the_server() {
             .unwrap()
             .success()
     );
-    let mut serve = grundy(&["serve", "--listen", "127.0.0.1:0", "--tables"]);
+    let mut serve =
+        process::grundy_with_default_signals(&["serve", "--listen", "127.0.0.1:0", "--tables"]);
     let serve = serve.arg(&table).arg("--token-file").arg(&tokens);
     let mut server = Process(serve.stderr(Stdio::null()).spawn().unwrap());
     let maps = format!("/proc/{}/maps", server.0.id());
