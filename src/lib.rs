@@ -66,7 +66,6 @@ pub use oracle::{
 pub use sample::{BoardSizes, Sampler};
 pub use table::{Table, TableError};
 
-#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal;
 

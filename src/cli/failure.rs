@@ -5,6 +5,7 @@ use anstyle::AnsiColor;
 
 use crate::client::Remedy;
 use crate::server::ServeError;
+use crate::wire::text::BadInput;
 use crate::{ClientError, ClientErrorKind, TableError};
 
 /// Why a command did not succeed.
@@ -36,6 +37,12 @@ pub enum Failure {
     Answer(String),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
+}
+
+impl From<BadInput> for Failure {
+    fn from(error: BadInput) -> Self {
+        Self::Input(error.0)
+    }
 }
 
 impl Failure {

@@ -9,12 +9,16 @@ impl Outputs {
     /// `None` for a request that is answered with plain values.
     pub(crate) fn of(request: &pb::EvaluateColumnsRequest) -> Option<Self> {
         let outputs = (request.outputs).or(request.check_moves.as_ref().map(|_| <_>::default()))?;
-        Some(Self {
+        Some(Self::from_message(outputs))
+    }
+
+    pub(crate) fn from_message(outputs: pb::Outputs) -> Self {
+        Self {
             values: outputs.values,
             winners: outputs.winners,
             best_moves: outputs.best_moves,
             winning_moves: outputs.max_winning_moves,
-        })
+        }
     }
 
     pub(crate) fn into_message(self) -> pb::Outputs {

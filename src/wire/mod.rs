@@ -7,18 +7,22 @@ mod columns;
 mod envelope;
 mod fields;
 mod games;
+#[cfg(feature = "json")]
+pub mod json;
 mod labels;
 mod limits;
 mod moves;
 mod query;
 pub mod rows;
+#[cfg(feature = "json")]
+pub mod text;
 
 pub use address::Address;
 #[cfg(feature = "cli")]
 pub use columns::check_axes;
 #[cfg(feature = "cli")]
 pub use envelope::Envelope;
-#[cfg(feature = "cli")]
+#[cfg(feature = "json")]
 pub use fields::put_varint;
 pub use fields::{Malformed, len_with_header};
 pub use limits::{Limits, Size};
@@ -33,7 +37,7 @@ pub mod proto {
 }
 
 /// The compiled proto, with its comments.
-#[cfg(feature = "cli")]
+#[cfg(feature = "json")]
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
 /// The most bytes that an answer takes in a response.

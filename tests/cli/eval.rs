@@ -40,6 +40,31 @@ fn moves_come_with_the_flag_or_with_the_request_that_asks() {
 }
 
 #[test]
+fn the_last_value_of_a_repeated_option_counts() {
+    for (first, last, expected) in [
+        ("true", "false", WON),
+        ("false", "true", MOVE),
+        ("true", "null", WON),
+    ] {
+        let request =
+            format!(r#"{{"withMoves": {first}, "queries": [{DUEL}], "withMoves": {last}}}"#);
+        assert_eq!(run("eval", &request).ok(), expected);
+        assert_eq!(run("eval --moves", &request).ok(), MOVE);
+    }
+}
+
+#[test]
+fn an_empty_object_is_a_request_only_when_it_is_the_whole_input() {
+    assert_eq!(run("eval", "{ }\n").ok(), "");
+    for input in ["[{}]", r#"{"queries": [{}]}"#] {
+        run("eval", input).fails(1, "1 of 1 queries refused");
+    }
+    for input in [format!("{{}}\n{DUEL}"), format!("{DUEL}\n{{}}")] {
+        run("eval", input).fails(1, "1 of 2 queries refused");
+    }
+}
+
+#[test]
 fn a_refused_query_keeps_its_line_and_sets_the_status() {
     let out = run("eval", format!("{DUEL}\n{{}}\n{DUEL}")).fails(1, "1 of 3 queries refused");
     let lines: Vec<_> = out.split_inclusive('\n').collect();
@@ -53,8 +78,8 @@ fn a_refused_query_keeps_its_line_and_sets_the_status() {
 fn bad_json_names_its_line_and_cause_and_keeps_earlier_answers() {
     let n = |text| format!("{{\"digitsDuel\":\n{{\"n\": {text}}}}}");
     let cases = [
-        (n("-1"), "line 3: n: -1 is negative"),
-        (n("\"-1\""), "line 3: n: -1 is negative"),
+        (n("-1"), "line 3: digitsDuel.n: -1 is negative"),
+        (n("\"-1\""), "line 3: digitsDuel.n: -1 is negative"),
         (n("18446744073709551616"), "larger than the largest"),
         (n("1e30"), "larger than the largest"),
         (n("9007199254740993.0"), "may have lost digits"),
@@ -63,11 +88,15 @@ fn bad_json_names_its_line_and_cause_and_keeps_earlier_answers() {
         (n("null"), "line 3: digitsDuel.n: expected a whole number"),
         ("{\"digitDuel\": null}".to_owned(), "unknown field"),
         (n("true"), "line 3: digitsDuel.n: expected a whole number"),
+        (n("010"), "`010` has a leading zero"),
+        (n(&format!("010{:40}", "")), "`010` has a leading zero"),
+        (n("+1"), "`+1` is not a whole number"),
+        (n("\"+1\""), "`+1` is not a whole number"),
         (n("1 2"), "line 3: digitsDuel"),
         (n("1, \"n\": 2"), "duplicate field"),
         (
             "{\"digitDuel\": {}}".to_owned(),
-            "line 2: digitDuel: unknown field `digitDuel`",
+            "line 2: unknown field `digitDuel`",
         ),
         (
             "{\"queries\": [], \"withMove\": true}".to_owned(),
@@ -147,6 +176,11 @@ fn json_is_read_as_data_frames_and_grpcurl_write_it() {
             r#"{"nimber": {"b": null, "op": 4, "a": 13}}"#,
             r#"{"nimber": {"op": "OP_SQRT", "a": 13}}"#,
         ),
+        (
+            r#"{"digits_duel": {"n": 4}, "check_move": {"remove": null, "game": null}}"#,
+            DUEL,
+        ),
+        (r#"{"digitsDuel": {"n": "004"}}"#, DUEL),
     ] {
         assert_eq!(run("eval", written).ok(), run("eval", plain).ok());
     }
@@ -164,6 +198,19 @@ fn json_is_read_as_data_frames_and_grpcurl_write_it() {
             "nimber.a",
         ),
         (r#"{"rectoggle": {"ledRows": [null]}}"#, "null"),
+        (
+            r#"{"rectoggle": {"ledRows": [1, 2, 3, -4, 5, 6, 7, 8, 9, 10, 11]}}"#,
+            "rectoggle.ledRows[3]: -4",
+        ),
+        (
+            r#"{"sum": {"games": null}, "digits_duel": {"n": null}}"#,
+            "digits_duel.n: expected",
+        ),
+        (
+            r#"{"digits_duel": {"n": null}, "sum": {"games": null}}"#,
+            "digits_duel.n: expected",
+        ),
+        (r#"{"nimber": {"op": +1}}"#, "`+1`"),
         (
             r#"{"sum": {"games": [{"digitsDuel": {"n": null}}]}}"#,
             "null",

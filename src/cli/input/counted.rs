@@ -49,7 +49,7 @@ impl<const N: usize> Counted<N> {
         let expected = format!("the end of the input, since the count on line {line} is {count}");
         match self.text.skip_space()? {
             Some(next) if next.is_ascii_digit() || !self.is_statement => {
-                Err(self.text.unexpected(expected))
+                Err(self.text.unexpected(expected).into())
             }
             Some(_) if self.text.skip_to_input()? => {
                 (self.count, self.done) = (self.text.number("the count of cases")?, 0);

@@ -147,7 +147,10 @@ fn json_is_read_as_serde_reads_it() {
             let expected = one()
                 .or_else(|_| request())
                 .or_else(|_| serde_json::from_slice(bytes));
-            if let Ok(expected) = expected {
+            // serde takes the number "+1", which grpcurl does not.
+            if let Ok(expected) = expected
+                && !bytes.contains(&b'+')
+            {
                 let found = found.map(|all| all.iter().map(|asked| asked.query.clone()).collect());
                 let expected: Vec<_> = expected
                     .into_iter()

@@ -2,7 +2,6 @@
 
 pub mod counted;
 pub mod json;
-mod number;
 mod prose;
 pub mod rectoggle;
 
@@ -15,27 +14,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::Failure;
 use super::progress::Progress;
-
-const BUFFER_BYTES: usize = 128 << 10;
-/// A batch ends once it has taken this much text.
-const BATCH_BYTES: u64 = 256 << 10;
-/// Longer than any number or keyword, and short enough to quote.
-const WORD_BYTES: usize = 64;
-
-/// A file or standard input as UTF-8, with its line count.
-pub struct Text {
-    pub name: String,
-    pub line: u64,
-    reader: Box<dyn Read + Send>,
-    buffer: Box<[u8]>,
-    /// The unread part of the buffer.
-    at: usize,
-    end: usize,
-    /// How many bytes came before the buffer.
-    before: u64,
-    batch_start: u64,
-    finished: bool,
-}
+use crate::wire::text::BadInput;
+pub use crate::wire::text::Text;
 
 impl Text {
     /// No path, or `-`, is standard input. The bar lasts as long as the `Progress` does.
@@ -48,7 +28,7 @@ impl Text {
             ));
         };
         let name = path.display().to_string();
-        let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+        let file = File::open(path).map_err(|error| BadInput::unreadable(&name, &error))?;
         let len = file
             .metadata()
             .ok()
@@ -58,197 +38,17 @@ impl Text {
         Ok((Self::new(&name, progress.watch(file)), progress))
     }
 
-    pub fn new(name: &str, reader: impl Read + Send + 'static) -> Self {
+    fn new(name: &str, reader: impl Read + Send + 'static) -> Self {
         let mut decoder = DecodeReaderBytesBuilder::new();
-        Self {
-            name: name.to_owned(),
-            line: 1,
-            reader: Box::new(decoder.utf8_passthru(true).strip_bom(true).build(reader)),
-            buffer: vec![0; BUFFER_BYTES].into(),
-            at: 0,
-            end: 0,
-            before: 0,
-            batch_start: 0,
-            finished: false,
-        }
+        Self::stream(
+            name,
+            decoder.utf8_passthru(true).strip_bom(true).build(reader),
+        )
     }
-
-    /// All that is left, which may be so many bytes.
-    pub fn rest(&mut self, most: usize) -> Result<String, Failure> {
-        let mut bytes = Vec::new();
-        while self.peek()?.is_some() {
-            bytes.extend_from_slice(self.unread());
-            self.at = self.end;
-            if bytes.len() > most {
-                return Err(
-                    self.error(format!("the file is longer than the limit of {most} bytes"))
-                );
-            }
-        }
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
-    }
-
-    #[cold]
-    fn error(&self, cause: impl Display) -> Failure {
-        error_at(&self.name, self.line, cause)
-    }
-
-    #[inline]
-    fn unread(&self) -> &[u8] {
-        &self.buffer[self.at..self.end]
-    }
-
-    fn offset(&self) -> u64 {
-        self.before + self.at as u64
-    }
-
-    /// The next `len` bytes, or fewer at the end of the text.
-    fn lookahead(&mut self, len: usize) -> Result<&[u8], Failure> {
-        while self.end - self.at < len && !self.finished {
-            self.buffer.copy_within(self.at..self.end, 0);
-            (self.before, self.end, self.at) = (self.offset(), self.end - self.at, 0);
-            match self.reader.read(&mut self.buffer[self.end..]) {
-                Ok(0) => self.finished = true,
-                Ok(read) => self.end += read,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(unreadable(&self.name, &error)),
-            }
-        }
-        Ok(&self.unread()[..len.min(self.end - self.at)])
-    }
-
-    #[inline]
-    fn peek(&mut self) -> Result<Option<u8>, Failure> {
-        match self.unread().first() {
-            Some(&byte) => Ok(Some(byte)),
-            None => Ok(self.lookahead(1)?.first().copied()),
-        }
-    }
-
-    /// Steps over the byte that `peek` gave. A line ends in LF, CRLF or CR.
-    #[inline]
-    fn bump(&mut self) {
-        let byte = self.buffer[self.at];
-        self.at += 1;
-        self.line += u64::from(byte == b'\n' || (byte == b'\r' && self.is_lone_return()));
-    }
-
-    #[cold]
-    fn is_lone_return(&mut self) -> bool {
-        // A failure to read shows again at the next `peek`.
-        !matches!(self.peek(), Ok(Some(b'\n')))
-    }
-
-    /// Steps over `byte` if it is next.
-    fn eat(&mut self, byte: u8) -> Result<bool, Failure> {
-        let found = self.peek()? == Some(byte);
-        if found {
-            self.bump();
-        }
-        Ok(found)
-    }
-
-    /// Steps over white space, and gives the byte after it.
-    #[inline(always)]
-    fn skip_space(&mut self) -> Result<Option<u8>, Failure> {
-        match *self.unread() {
-            [next @ b'!'..0x80, ..] => Ok(Some(next)),
-            [space @ (b' ' | b'\n'), next @ b'!'..0x80, ..] => {
-                self.at += 1;
-                self.line += u64::from(space == b'\n');
-                Ok(Some(next))
-            }
-            _ => self.skip_any_space(),
-        }
-    }
-
-    fn skip_any_space(&mut self) -> Result<Option<u8>, Failure> {
-        loop {
-            match self.peek()? {
-                Some(byte) if byte.is_ascii_whitespace() => self.bump(),
-                Some(0x80..) if self.skip_wide_space()? => {}
-                next => return Ok(next),
-            }
-        }
-    }
-
-    /// Steps over a space beyond ASCII, or the byte-order mark of a file joined to this one.
-    #[cold]
-    fn skip_wide_space(&mut self) -> Result<bool, Failure> {
-        let len = match self.lookahead(3)? {
-            // A non-breaking space in the Windows and Latin code pages.
-            [0xa0, ..] => 1,
-            bytes => (String::from_utf8_lossy(bytes).chars().next())
-                .filter(|&c| c.is_whitespace() || c == '\u{feff}')
-                .map_or(0, char::len_utf8),
-        };
-        self.at += len;
-        Ok(len > 0)
-    }
-
-    /// Takes the run of letters, digits, signs and points that is next, which may be empty.
-    fn word(&mut self, word: &mut String) -> Result<(), Failure> {
-        word.clear();
-        while let Some(byte) = self.peek()?.filter(|&byte| is_in_word(byte)) {
-            if word.len() == WORD_BYTES {
-                return Err(self.error(format!("`{word}...` is too long to be a number")));
-            }
-            word.push(byte.into());
-            self.at += 1;
-        }
-        Ok(())
-    }
-
-    /// The error for whatever is next, where `expected` should be.
-    #[cold]
-    fn unexpected(&mut self, expected: impl Display) -> Failure {
-        match self.found() {
-            Ok(found) => {
-                let found = found.as_deref().unwrap_or("the end of the input");
-                self.error(format!("expected {expected}, but found {found}"))
-            }
-            Err(failure) => failure,
-        }
-    }
-
-    /// Whatever is next, in words.
-    fn found(&mut self) -> Result<Option<String>, Failure> {
-        Ok(match self.lookahead(4)? {
-            [0, ..] => {
-                Some("a NUL byte; save the file as UTF-8, or as UTF-16 with a BOM".to_owned())
-            }
-            bytes => {
-                (String::from_utf8_lossy(bytes).chars().next()).map(|next| format!("{next:?}"))
-            }
-        })
-    }
-
-    /// Implements `Records::should_pause`, so that a program on the other end of a pipe gets each
-    /// answer without having to send more.
-    #[inline]
-    fn should_pause(&mut self) -> bool {
-        let is_filler = |byte: &&u8| byte.is_ascii_whitespace() || matches!(byte, b',' | 0x80..);
-        let next = self.unread().iter().find(|byte| !is_filler(byte));
-        let drained = !matches!(next, Some(b'0'..=b'9' | b'{' | b'['));
-        let pause = drained || self.offset() - self.batch_start >= BATCH_BYTES;
-        if pause {
-            self.batch_start = self.offset();
-        }
-        pause
-    }
-}
-
-#[inline]
-fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.' | b'_')
 }
 
 pub fn error_at(name: &str, line: u64, cause: impl Display) -> Failure {
-    Failure::Input(format!("{name}, line {line}: {cause}"))
-}
-
-fn unreadable(name: &str, error: &io::Error) -> Failure {
-    Failure::Input(format!("cannot read {name}: {error}"))
+    BadInput::at(name, line, cause).into()
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The words around a statement's examples, as tokens.
 
-use super::{Failure, Text};
+use crate::wire::text::{BadInput, Text, WORD_BYTES};
 
 #[derive(Debug, PartialEq)]
 pub enum Token {
@@ -17,7 +17,7 @@ pub enum Token {
 
 impl Text {
     /// Whether the text opens as a statement does, and not as data.
-    pub(super) fn opens_with_prose(&mut self) -> Result<bool, Failure> {
+    pub(super) fn opens_with_prose(&mut self) -> Result<bool, BadInput> {
         Ok(match self.skip_space()? {
             Some(b'-') => self.lookahead(2)? == b"--",
             Some(first) => {
@@ -28,7 +28,7 @@ impl Text {
     }
 
     /// Steps over punctuation, markup and spaces within a line.
-    pub(super) fn skip_markup(&mut self) -> Result<Option<u8>, Failure> {
+    pub(super) fn skip_markup(&mut self) -> Result<Option<u8>, BadInput> {
         loop {
             match self.peek()? {
                 Some(b'<')
@@ -55,7 +55,7 @@ impl Text {
         }
     }
 
-    pub(super) fn token(&mut self, most_entries: u64) -> Result<Option<Token>, Failure> {
+    pub(super) fn token(&mut self, most_entries: u64) -> Result<Option<Token>, BadInput> {
         Ok(Some(match self.skip_markup()? {
             None => return Ok(None),
             Some(b'\r' | b'\n') => {
@@ -78,14 +78,14 @@ impl Text {
     }
 
     /// A point or a sign belongs to it only before a digit. A long word is cut short.
-    fn loose_word(&mut self) -> Result<String, Failure> {
+    fn loose_word(&mut self) -> Result<String, BadInput> {
         let mut word = String::new();
         while let Some(byte) = self.peek()? {
             let joins =
                 matches!(byte, b'.' | b'-') && matches!(self.lookahead(2)?, [_, b'0'..=b'9']);
             if !byte.is_ascii_alphanumeric() && !joins {
                 break;
-            } else if word.len() < super::WORD_BYTES {
+            } else if word.len() < WORD_BYTES {
                 word.push(byte.to_ascii_lowercase().into());
             }
             self.bump();
@@ -93,7 +93,7 @@ impl Text {
         Ok(word)
     }
 
-    fn loose_list(&mut self, most_entries: u64) -> Result<Token, Failure> {
+    fn loose_list(&mut self, most_entries: u64) -> Result<Token, BadInput> {
         let close = if self.peek()? == Some(b'{') {
             b'}'
         } else {

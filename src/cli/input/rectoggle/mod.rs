@@ -3,7 +3,7 @@
 mod statement;
 
 use self::statement::{Next, Statement};
-use super::{Failure, Text, error_at};
+use super::{BadInput, Failure, Text, error_at};
 use crate::Rectoggle;
 use crate::cli::pipeline::Records;
 
@@ -34,10 +34,10 @@ pub struct Case {
 }
 
 impl Case {
-    fn new(file: &str, line: u64, board: Rectoggle) -> Result<Self, Failure> {
+    fn new(file: &str, line: u64, board: Rectoggle) -> Result<Self, BadInput> {
         match (board.led_rows.len(), board.led_cols.len()) {
             (rows, cols) if rows == cols => Ok(Self { line, board }),
-            (rows, cols) => Err(error_at(
+            (rows, cols) => Err(BadInput::at(
                 file,
                 line,
                 format!("the case lists {rows} rows but {cols} columns"),
@@ -64,7 +64,7 @@ impl Records for Cases {
         };
         self.count += 1;
         match next {
-            Next::Data => text.case().map(Some),
+            Next::Data => Ok(Some(text.case()?)),
             Next::Case(case) => Ok(Some(case)),
             Next::End if self.count == 1 => Err(error_at(
                 &text.name,
@@ -81,7 +81,7 @@ impl Records for Cases {
 }
 
 impl Text {
-    fn case(&mut self) -> Result<Case, Failure> {
+    fn case(&mut self) -> Result<Case, BadInput> {
         self.skip_space()?;
         let line = self.line;
         let led_rows = self.list("rows")?;
@@ -97,7 +97,7 @@ impl Text {
     }
 
     /// `{1,2}`, `[1, 2]` or `2 1 2`.
-    fn list(&mut self, name: &str) -> Result<Vec<u64>, Failure> {
+    fn list(&mut self, name: &str) -> Result<Vec<u64>, BadInput> {
         self.skip_separator()?;
         let too_long = |text: &Self| text.error(format!("a case can list {MAX_LEDS} {name}"));
         let close = match self.peek()? {
@@ -128,7 +128,7 @@ impl Text {
         }
     }
 
-    fn entry(&mut self, expected: impl std::fmt::Display) -> Result<u64, Failure> {
+    fn entry(&mut self, expected: impl std::fmt::Display) -> Result<u64, BadInput> {
         self.skip_separator()?;
         let number = self.number(&expected)?;
         match self.peek()? {
@@ -138,7 +138,7 @@ impl Text {
     }
 
     /// Steps over white space and at most one comma.
-    fn skip_separator(&mut self) -> Result<(), Failure> {
+    fn skip_separator(&mut self) -> Result<(), BadInput> {
         if self.skip_space()? == Some(b',') {
             self.bump();
             if self.peek()? == Some(b'0') && matches!(self.lookahead(2)?, [_, b'0'..=b'9']) {
@@ -150,7 +150,7 @@ impl Text {
     }
 
     /// The length of the `12)` that is next, or 0.
-    fn label_len(&mut self) -> Result<usize, Failure> {
+    fn label_len(&mut self) -> Result<usize, BadInput> {
         // One byte at a time, so as not to wait for input that a whole case does not need.
         for len in 1..10 {
             match self.lookahead(len)?.get(len - 1) {
@@ -162,13 +162,13 @@ impl Text {
         Ok(0)
     }
 
-    pub(super) fn skip_label(&mut self) -> Result<bool, Failure> {
+    pub(super) fn skip_label(&mut self) -> Result<bool, BadInput> {
         let len = self.label_len()?;
         self.at += len;
         Ok(len > 0)
     }
 
-    fn is_at_returns(&mut self) -> Result<bool, Failure> {
+    fn is_at_returns(&mut self) -> Result<bool, BadInput> {
         Ok(self.peek()? == Some(b'R') && self.lookahead(8)? == b"Returns:")
     }
 }

@@ -6,7 +6,7 @@
 use super::{Case, MAX_LEDS};
 use crate::Rectoggle;
 use crate::cli::input::prose::{Token, is_input_heading};
-use crate::cli::input::{Failure, Text, error_at};
+use crate::wire::text::{BadInput, Text};
 
 pub enum Next {
     /// A case starts at this place in the text.
@@ -28,7 +28,7 @@ pub struct Statement {
 
 impl Statement {
     /// `has_case` says whether one has just been read, whose result may follow.
-    pub fn next(&mut self, text: &mut Text, mut has_case: bool) -> Result<Next, Failure> {
+    pub fn next(&mut self, text: &mut Text, mut has_case: bool) -> Result<Next, BadInput> {
         let (mut is_line_start, mut is_under_heading, mut label_line) = (!has_case, false, None);
         loop {
             if is_line_start {
@@ -92,7 +92,7 @@ impl Statement {
                 None => {
                     self.is_bare |= self.words.is_empty();
                     self.end_run(text)?;
-                    let lost = |line| Err(error_at(&text.name, line, "no case follows this label"));
+                    let lost = |line| Err(text.error_on(line, "no case follows this label"));
                     return label_line.map_or(Ok(Next::End), lost);
                 }
             }
@@ -105,7 +105,7 @@ impl Statement {
         }
     }
 
-    fn push(&mut self, token: Token, line: u64, text: &Text) -> Result<Option<Case>, Failure> {
+    fn push(&mut self, token: Token, line: u64, text: &Text) -> Result<Option<Case>, BadInput> {
         use Token::{List, Number};
         match (&self.run[..], &token) {
             // A number under a name, such as a time limit, is not one of a row of numbers.
@@ -130,7 +130,7 @@ impl Statement {
     }
 
     /// Fails if the run looks like most of a case.
-    fn end_run(&mut self, text: &Text) -> Result<(), Failure> {
+    fn end_run(&mut self, text: &Text) -> Result<(), BadInput> {
         let lists = self
             .run
             .iter()
@@ -141,7 +141,7 @@ impl Statement {
         self.is_bare = false;
         if is_suspect {
             let cause = "this looks like a case; write it as two lists and two numbers, or put a label such as `1)` over it";
-            return Err(error_at(&text.name, self.run_line, cause));
+            return Err(text.error_on(self.run_line, cause));
         }
         Ok(())
     }

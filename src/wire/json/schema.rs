@@ -6,34 +6,61 @@ use prost::Message as _;
 use prost_types::field_descriptor_proto::{Label, Type};
 use prost_types::{DescriptorProto, FieldDescriptorProto, FileDescriptorProto, FileDescriptorSet};
 
-pub static SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::new);
+static MESSAGES: LazyLock<Vec<Message>> = LazyLock::new(|| {
+    let files = FileDescriptorSet::decode(crate::wire::DESCRIPTORS).expect("the build wrote it");
+    let file = &files.file[0];
+    let messages = file.message_type.iter();
+    messages.map(|it| Message::new(file, it.name())).collect()
+});
 
-pub struct Schema {
-    pub query: Message,
-    pub request: Message,
-    /// A line of `grundy sample`, as fields 1 and 2.
-    pub labelled: Message,
-}
+pub static QUERY: LazyLock<&Message> = LazyLock::new(|| Message::known("Query"));
+pub static REQUEST: LazyLock<&Message> = LazyLock::new(|| Message::known("EvaluateRequest"));
+
+/// A line of `grundy sample`, as fields 1 and 2.
+pub static LABELLED: LazyLock<Message> = LazyLock::new(|| {
+    let part = |name: &str, number, message| Field {
+        name: name.to_owned(),
+        json_name: name.to_owned(),
+        number,
+        kind: Kind::Message(Message::known(message).clone()),
+        presence: Presence::Implicit,
+    };
+    Message {
+        name: String::new(),
+        fields: vec![part("query", 1, "Query"), part("answer", 2, "Answer")],
+    }
+});
 
 /// No message holds itself, so each can own those that it holds.
+#[derive(Clone)]
 pub struct Message {
+    name: String,
     pub fields: Vec<Field>,
 }
 
+#[derive(Clone)]
 pub struct Field {
     pub name: String,
     pub json_name: String,
-    pub number: u8,
+    pub number: u32,
     pub kind: Kind,
     pub presence: Presence,
 }
 
+#[derive(Clone)]
 pub enum Kind {
-    Unsigned { largest: u64 },
+    Unsigned {
+        largest: u64,
+    },
+    Signed {
+        largest: i64,
+    },
     Flag,
     Text,
     Enum(Vec<(String, i32)>),
     Message(Message),
+    /// Such as `bytes`. Setting it is an error.
+    Unsupported,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,29 +73,16 @@ pub enum Presence {
     Repeated,
 }
 
-impl Schema {
-    fn new() -> Self {
-        let files =
-            FileDescriptorSet::decode(crate::wire::DESCRIPTORS).expect("the build wrote it");
-        let file = &files.file[0];
-        let part = |name: &str, number, message| Field {
-            name: name.to_owned(),
-            json_name: name.to_owned(),
-            number,
-            kind: Kind::Message(Message::named(file, message)),
-            presence: Presence::Optional,
-        };
-        let fields = vec![part("query", 1, "Query"), part("answer", 2, "Answer")];
-        Self {
-            query: Message::named(file, "Query"),
-            request: Message::named(file, "EvaluateRequest"),
-            labelled: Message { fields },
-        }
-    }
-}
-
 impl Message {
-    fn named(file: &FileDescriptorProto, name: &str) -> Self {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        MESSAGES.iter().find(|message| message.name == name)
+    }
+
+    pub fn known(name: &str) -> &'static Self {
+        Self::named(name).expect("the proto has it")
+    }
+
+    fn new(file: &FileDescriptorProto, name: &str) -> Self {
         let is_it = |message: &&DescriptorProto| message.name() == name;
         let message = file
             .message_type
@@ -76,15 +90,28 @@ impl Message {
             .find(is_it)
             .expect("the proto has it");
         let fields = message.field.iter().map(|field| Field::new(file, field));
+        assert!(fields.len() <= 64, "the reader has one bit for each");
         Self {
+            name: name.to_owned(),
             fields: fields.collect(),
         }
     }
 
+    /// The index of the field with this key, and the key's spelling.
     #[inline]
-    pub fn field(&self, key: &[u8]) -> Option<&Field> {
-        (self.fields.iter())
-            .find(|field| field.json_name.as_bytes() == key || field.name.as_bytes() == key)
+    pub fn find(&self, key: &[u8]) -> Option<(usize, &str)> {
+        self.fields.iter().enumerate().find_map(|(index, field)| {
+            let mut names = [&*field.json_name, &*field.name].into_iter();
+            Some((index, names.find(|name| name.as_bytes() == key)?))
+        })
+    }
+}
+
+impl Kind {
+    /// Whether it travels as a varint, and so is packed in a list.
+    #[inline]
+    pub fn is_number(&self) -> bool {
+        !matches!(self, Self::Text | Self::Message(_) | Self::Unsupported)
     }
 }
 
@@ -96,9 +123,13 @@ impl Field {
             Type::Uint32 => Kind::Unsigned {
                 largest: u32::MAX.into(),
             },
+            Type::Int64 => Kind::Signed { largest: i64::MAX },
+            Type::Int32 => Kind::Signed {
+                largest: i32::MAX.into(),
+            },
             Type::Bool => Kind::Flag,
             Type::String => Kind::Text,
-            Type::Message => Kind::Message(Message::named(file, type_name)),
+            Type::Message => Kind::Message(Message::new(file, type_name)),
             Type::Enum => {
                 let own = file.enum_type.iter().filter(|it| it.name() == type_name);
                 let values = own.flat_map(|it| &it.value);
@@ -108,7 +139,7 @@ impl Field {
                         .collect(),
                 )
             }
-            other => unreachable!("no row has a field of type {other:?}"),
+            _ => Kind::Unsupported,
         };
         let presence = match (field.label(), field.oneof_index, &kind) {
             (Label::Repeated, ..) => Presence::Repeated,
@@ -116,11 +147,10 @@ impl Field {
             (_, Some(_), _) | (.., Kind::Message(_)) => Presence::Optional,
             _ => Presence::Implicit,
         };
-        assert!(field.number() < 16, "a field's key is written as one byte");
         Self {
             name: field.name().to_owned(),
             json_name: field.json_name().to_owned(),
-            number: field.number() as u8,
+            number: field.number() as u32,
             kind,
             presence,
         }

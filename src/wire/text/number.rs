@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use super::{Failure, Text, is_in_word};
+use super::{BadInput, Text, is_in_word};
 
 impl Text {
     /// Skips white space and takes a number in plain digits. `expected` names it in an error.
     #[inline]
-    pub(super) fn number(&mut self, expected: impl Display) -> Result<u64, Failure> {
+    pub fn number(&mut self, expected: impl Display) -> Result<u64, BadInput> {
         self.skip_space()?;
         let Some((value, len)) = self.unread().first_chunk().and_then(leading_number) else {
             return self.number_by_bytes(&expected);
@@ -18,7 +18,7 @@ impl Text {
 
     /// For the end of the buffer, and for everything that is wrong.
     #[cold]
-    fn number_by_bytes(&mut self, expected: &dyn Display) -> Result<u64, Failure> {
+    fn number_by_bytes(&mut self, expected: &dyn Display) -> Result<u64, BadInput> {
         let mut word = String::new();
         self.word(&mut word)?;
         if word.is_empty() {

@@ -1,21 +1,18 @@
 //! Queries in the proto's JSON form: one after another, in arrays, or in whole requests.
 
-mod record;
-mod scalars;
-mod schema;
-
 use std::collections::VecDeque;
 
 use prost::Message;
 
-use self::record::{MAX_RECORD_BYTES, Members, Record};
-use self::schema::SCHEMA;
-use super::{Failure, Text};
-use crate::Outputs;
+use super::Failure;
 use crate::cli::pipeline::Records;
+use crate::wire::json::record::{Members, Record};
+use crate::wire::json::schema::REQUEST;
+use crate::wire::json::tokens::MAX_RECORD_BYTES;
 use crate::wire::rows::{self, Item};
+use crate::wire::text::{BadInput, Text};
 use crate::wire::{Limits, Malformed, proto as pb};
-use crate::{Query, Refusal};
+use crate::{Outputs, Query, Refusal};
 
 #[derive(Debug, PartialEq)]
 pub struct Asked {
@@ -24,15 +21,6 @@ pub struct Asked {
     pub outputs: Outputs,
     /// The `answer` beside it, with its line.
     pub label: Option<Box<(u64, pb::Answer)>>,
-}
-
-/// A line of `grundy sample`, with its query still encoded.
-#[derive(Message)]
-struct Labelled {
-    #[prost(bytes = "vec", optional, tag = "1")]
-    query: Option<Vec<u8>>,
-    #[prost(message, optional, tag = "2")]
-    answer: Option<pb::Answer>,
 }
 
 pub struct QueryReader {
@@ -57,6 +45,7 @@ enum Position {
 /// ends, or until they are more than a server would take.
 struct Request {
     offset: u64,
+    options: pb::EvaluateRequest,
     outputs: Outputs,
     held: Vec<Asked>,
     released_early: bool,
@@ -75,8 +64,8 @@ impl QueryReader {
     }
 
     /// Reads one query or one piece of punctuation. Returns false at the end of the input.
-    fn step(&mut self) -> Result<bool, Failure> {
-        let text = &mut self.record.text;
+    fn step(&mut self) -> Result<bool, BadInput> {
+        let text = &mut self.record.tokens.text;
         match (self.array, &self.request, text.skip_space()?) {
             (Some(_), _, Some(b']')) => {
                 text.bump();
@@ -91,7 +80,7 @@ impl QueryReader {
             }
             (None, Some(_), _) => {
                 self.record.start()?;
-                if self.record.key(false)? {
+                if self.record.tokens.key(false)? {
                     self.request_member()?;
                 } else {
                     self.release();
@@ -106,51 +95,38 @@ impl QueryReader {
     }
 
     fn open_array(&mut self) {
-        self.record.text.bump();
+        self.record.tokens.text.bump();
         self.array = Some(Position::First);
     }
 
     /// Reads a query, a labelled query or the start of a request. The first key tells which.
-    fn object(&mut self) -> Result<(), Failure> {
+    fn object(&mut self) -> Result<(), BadInput> {
         let record = &mut self.record;
-        record.start()?;
-        if !record.text.eat(b'{')? {
-            return Err(record.text.unexpected("a query, which starts with `{`"));
-        }
-        let has_key = record.key(true)?;
-        let is_of = |message: &schema::Message| has_key && message.field(&record.string).is_some();
-        let (query, label) = if self.array.is_none() && is_of(&SCHEMA.request) {
+        let is_first = self.array.is_none() && record.tokens.first_line == 0;
+        let has_key = record.open("a query")?;
+        if is_first && !has_key && record.tokens.text.skip_space()?.is_none() {
+            // `{}` alone is a request with no queries. Among other lines it keeps its place.
+            return Ok(());
+        } else if self.array.is_none() && has_key && REQUEST.find(&record.tokens.string).is_some() {
             self.request = Some(Request {
-                offset: record.text.offset(),
+                offset: record.tokens.text.offset(),
+                options: pb::EvaluateRequest::default(),
                 outputs: self.outputs,
                 held: Vec::new(),
                 released_early: false,
             });
             return self.request_member();
-        } else if is_of(&SCHEMA.labelled) {
-            record.whole(&SCHEMA.labelled, has_key)?;
-            let Labelled { query, answer } =
-                Labelled::decode(&record.bytes[..]).map_err(|error| record.text.error(error))?;
-            let query = query.ok_or_else(|| record.text.error("missing field `query`"))?;
-            (
-                build(&query),
-                answer.map(|answer| Box::new((record.first_line, answer))),
-            )
-        } else {
-            record.whole(&SCHEMA.query, has_key)?;
-            (build(&record.bytes), None)
-        };
-        let (query, outputs) = (
-            query.map_err(|error| record.text.error(error))?,
-            self.outputs,
-        );
-        if let Some(line) = record.rounding_line
+        }
+        let (line, outputs) = (record.tokens.first_line, self.outputs);
+        let label = record.query(has_key)?.map(|it| Box::new((line, *it)));
+        let query = build(&record.bytes).map_err(|error| record.tokens.text.error(error))?;
+        if let Some(line) = record.tokens.rounding_line
             && let Some(warn) = self.warn.take()
         {
             warn(format!(
                 "{}, line {line}: JavaScript and jq round unquoted integers above 2^53; if this \
                  went through either, it may have changed, so quote such numbers",
-                record.text.name
+                record.tokens.text.name
             ));
         }
         self.accept(Asked {
@@ -161,18 +137,19 @@ impl QueryReader {
         Ok(())
     }
 
-    fn request_member(&mut self) -> Result<(), Failure> {
+    fn request_member(&mut self) -> Result<(), BadInput> {
         let record = &mut self.record;
-        if record.string == b"queries" && record.text.skip_space()? == Some(b'[') {
+        if record.tokens.string == b"queries" && record.tokens.text.skip_space()? == Some(b'[') {
             self.open_array();
             return Ok(());
         }
-        record.member(&SCHEMA.request, &mut Members::default())?;
-        let member = rows::options(&record.bytes).map_err(|error| record.text.error(error))?;
+        record.member(&REQUEST, &mut Members::default())?;
         if let Some(request) = &mut self.request {
-            let outputs = request.outputs.and(Outputs::of_rows(&member));
+            let merged = request.options.merge(&record.bytes[..]);
+            merged.map_err(|error| record.tokens.text.error(error))?;
+            let outputs = self.outputs.and(Outputs::of_rows(&request.options));
             if request.released_early && outputs != request.outputs {
-                return Err(record.text.error(
+                return Err(record.tokens.text.error(
                     "this option comes too late in so long a request; use --moves or --max-winning-moves",
                 ));
             }
@@ -187,7 +164,7 @@ impl QueryReader {
         };
         request.held.push(asked);
         request.released_early |= request.held.len() as u64 > Limits::DEFAULT.batch_queries
-            || self.record.text.offset() - request.offset > MAX_RECORD_BYTES;
+            || self.record.tokens.text.offset() - request.offset > MAX_RECORD_BYTES;
         if request.released_early {
             self.release();
         }
@@ -225,6 +202,6 @@ impl Records for QueryReader {
     }
 
     fn should_pause(&mut self) -> bool {
-        self.ready.is_empty() && self.record.text.should_pause()
+        self.ready.is_empty() && self.record.tokens.text.should_pause()
     }
 }

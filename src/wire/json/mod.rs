@@ -1,0 +1,57 @@
+//! The one reader of the proto's JSON form. It knows the messages only from their descriptors.
+
+pub mod record;
+mod scalars;
+pub mod schema;
+pub mod tokens;
+pub mod value;
+
+use prost::Message as _;
+
+use self::record::Record;
+use self::schema::Message;
+use super::text::{BadInput, Text};
+use super::{proto as pb, rows};
+use crate::{Outputs, Query};
+
+/// The encoding of the proto's `message` that `json` holds. `name` stands for it in errors.
+pub fn read_message(message: &str, name: &str, json: &[u8]) -> Result<Vec<u8>, BadInput> {
+    let message = Message::named(message).ok_or_else(|| bad(name, "there is no such message"))?;
+    read(name, json, |record, has_key| record.whole(message, has_key))
+}
+
+/// A query, alone or in a line of `grundy sample`.
+pub fn read_query(name: &str, json: &[u8]) -> Result<Query, BadInput> {
+    let bytes = read(name, json, |record, has_key| {
+        record.query(has_key).map(drop)
+    })?;
+    let message = rows::decode_query(&bytes).map_err(|error| bad(name, error))?;
+    Query::from_message(message).map_err(|refusal| bad(name, refusal))
+}
+
+/// The proto's `Outputs`.
+pub fn read_outputs(name: &str, json: &[u8]) -> Result<Outputs, BadInput> {
+    let message = pb::Outputs::decode(&read_message("Outputs", name, json)?[..]);
+    (message.map(Outputs::from_message)).map_err(|error| bad(name, error))
+}
+
+fn read(
+    name: &str,
+    json: &[u8],
+    rest: impl FnOnce(&mut Record, bool) -> Result<(), BadInput>,
+) -> Result<Vec<u8>, BadInput> {
+    let mut record = Record::new(Text::in_memory(name, json));
+    let has_key = record.open("an object")?;
+    rest(&mut record, has_key)?;
+    match record.tokens.text.skip_space()? {
+        Some(_) => Err(record.tokens.text.unexpected("the end of the input")),
+        None => Ok(record.bytes),
+    }
+}
+
+fn bad(name: &str, cause: impl std::fmt::Display) -> BadInput {
+    BadInput(format!("{name}: {cause}"))
+}
+
+#[cfg(test)]
+mod tests;
