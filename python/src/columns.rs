@@ -6,8 +6,18 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::engine::Engine;
 use crate::errors::Result;
+use crate::json;
+
+/// Whatever answers columns.
+pub trait Labeller {
+    fn label_columns<W: Word>(
+        &self,
+        py: Python,
+        columns: Columns<W>,
+        outputs: Outputs,
+    ) -> Result<Labels>;
+}
 
 /// A shape and its bitmaps, the name of a kind and its columns, or axes and theirs.
 #[derive(FromPyObject)]
@@ -20,16 +30,14 @@ pub enum Arrays<'py> {
 
 #[derive(FromPyObject)]
 pub struct Asked<'py> {
-    values: bool,
-    winners: bool,
-    best_moves: bool,
-    max_moves: Option<u32>,
+    /// A dict of the proto's `Outputs`.
+    outputs: Bound<'py, PyAny>,
     /// A width, and little-endian numbers.
     checks: Option<(usize, PyReadonlyArray1<'py, u8>)>,
 }
 
 impl Arrays<'_> {
-    pub fn label(&self, py: Python, engine: &Engine, asked: &Asked) -> Result<Labels> {
+    pub fn label(&self, py: Python, engine: &impl Labeller, asked: &Asked) -> Result<Labels> {
         match self {
             Self::Grids((rows, cols, max_rows, max_cols), bits) => {
                 let shape = GridShape::new(*rows, *cols, *max_rows, *max_cols)?;
@@ -67,20 +75,13 @@ fn columns<'a, W: Word + Element>(
 }
 
 impl Asked<'_> {
-    fn label<W: Word>(&self, py: Python, engine: &Engine, columns: Columns<W>) -> Result<Labels> {
-        let mut outputs = Outputs::new();
-        if self.values {
-            outputs = outputs.with_values();
-        }
-        if self.winners {
-            outputs = outputs.with_winners();
-        }
-        if self.best_moves {
-            outputs = outputs.with_best_moves();
-        }
-        if let Some(most) = self.max_moves {
-            outputs = outputs.with_winning_moves(most);
-        }
+    fn label<W: Word>(
+        &self,
+        py: Python,
+        engine: &impl Labeller,
+        columns: Columns<W>,
+    ) -> Result<Labels> {
+        let outputs = json::read(&self.outputs, "outputs", grundy::internal::read_outputs)?;
         let Some((width, bytes)) = &self.checks else {
             return engine.label_columns(py, columns, outputs);
         };

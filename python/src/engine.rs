@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use tokio::runtime::Runtime;
 
-use crate::columns::{self, Asked};
+use crate::columns::{self, Asked, Labeller};
 use crate::errors::Result;
 use crate::interrupts::{Interrupts, wait};
 use crate::rows::{Answers, Query};
@@ -123,8 +123,8 @@ impl Engine {
     }
 }
 
-impl Engine {
-    pub fn label_columns<W: Word>(
+impl Labeller for Engine {
+    fn label_columns<W: Word>(
         &self,
         py: Python,
         columns: Columns<W>,

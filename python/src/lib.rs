@@ -5,6 +5,7 @@ mod columns;
 mod engine;
 mod errors;
 mod interrupts;
+mod json;
 mod rows;
 mod samples;
 

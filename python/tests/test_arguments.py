@@ -96,9 +96,9 @@ def with_two(count: int) -> np.ndarray:
         (lambda: ORACLE.grid_check_moves([[[0]]], [0, 0, 0, 0], **LIMITS), "must have (1, 4)"),
         (lambda: ORACLE.board_values(grundy.Boards([1], [0], [-1], 1, 1)), "led_cols[0] is -1"),
         (lambda: ORACLE.board_values(grundy.Boards([2], [0], [0], 1, 1)), "adds up to 2"),
-        (lambda: ORACLE.evaluate({"digits_duel": {"n": 1.5}}), "query.digits_duel.n is 1.5"),
-        (lambda: ORACLE.evaluate({"digitsDuel": {}}), 'has the key "digitsDuel"'),
-        (lambda: ORACLE.evaluate_batch([{"sum": {}}, {}]), "queries[1] is {}"),
+        (lambda: ORACLE.evaluate({"digits_duel": {"n": 1.5}}), "query.digits_duel.n: 1.5 is not"),
+        (lambda: ORACLE.evaluate({"digit_duel": {}}), "query: unknown field `digit_duel`"),
+        (lambda: ORACLE.evaluate_batch([{"sum": {}}, {}]), "queries[1]: the query has no kind"),
         (lambda: ORACLE.sample_digits_duels(1, seed=1, losing_share=2), "losing_share is 2"),
     ],
 )

@@ -26,10 +26,8 @@ MOST_MOVES = 2**32 - 1
 
 @dataclass
 class Asked:
-    values: bool = False
-    winners: bool = False
-    best_moves: bool = False
-    max_moves: int | None = None
+    # The proto's `Outputs`.
+    outputs: dict[str, int]
     checks: tuple[int, NDArray[np.uint8]] | None = None
 
 
@@ -42,18 +40,19 @@ class Columns:
     move: tuple[int, ...] = ()
 
     def values(self) -> Unsigned:
-        return self._label(Asked(values=True))["values"].reshape(self.shape)
+        return self._label(Asked({"values": True}))["values"].reshape(self.shape)
 
     def winners(self) -> NDArray[np.bool_]:
-        bits = self._label(Asked(winners=True))["winners"]
+        bits = self._label(Asked({"winners": True}))["winners"]
         return np.unpackbits(bits, count=prod(self.shape)).view(np.bool_).reshape(self.shape)
 
     def best_moves(self) -> Unsigned:
-        return self._label(Asked(best_moves=True))["best_moves"].reshape(self.shape + self.move)
+        moves = self._label(Asked({"best_moves": True}))["best_moves"]
+        return moves.reshape(self.shape + self.move)
 
     def winning_moves(self, max_moves: int | None) -> WinningMoves:
         most = MOST_MOVES if max_moves is None else number("max_moves", max_moves, MOST_MOVES)
-        labels = self._label(Asked(max_moves=most))
+        labels = self._label(Asked({"max_winning_moves": most}))
         counts, moves = (
             labels["counts"].reshape(self.shape),
             labels["moves"].reshape(-1, *self.move),
@@ -64,7 +63,7 @@ class Columns:
         array = integers("moves", moves)
         require_shape("moves", array, self.shape + self.move, "one move for each game")
         array = narrowest(array).reshape(-1)
-        labels = self._label(Asked(checks=(array.itemsize, array.view(np.uint8))))
+        labels = self._label(Asked({}, checks=(array.itemsize, array.view(np.uint8))))
         return Checks(
             labels["verdicts"].reshape(self.shape), labels["values_after"].reshape(self.shape)
         )

@@ -10,6 +10,10 @@ class Refused(ValueError):
         self.over_limit = over_limit
 
 
+class BadQuery(ValueError, TypeError):
+    """A dict is not shaped as a query. The message names the place."""
+
+
 class ServerError(ConnectionError):
     """A server could not be asked.
 

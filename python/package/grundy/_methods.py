@@ -148,6 +148,9 @@ class Methods(Samples, ABC):
 
         `moves` adds a best move. `max_winning_moves` counts the winning moves and lists at most
         that many. A query that has no answer gets a dict with the key "refusal".
+
+        The query can also be whatever `grundy eval` reads as one, such as a parsed line of
+        `grundy sample`.
         """
         return self._evaluate([_native.Query(query, "query")], moves, max_winning_moves)[0]
 

@@ -1,0 +1,83 @@
+//! Python values as JSON text, so that the library's one reader can read them.
+
+use std::io::Write;
+
+use grundy::internal::BadInput;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict, PyFloat, PyList, PyMapping, PyString};
+
+pyo3::import_exception!(grundy._errors, BadQuery);
+
+/// Deeper than any message. It stops a list that holds itself.
+const MAX_DEPTH: u32 = 32;
+
+/// `name` stands for the value in errors.
+pub fn read<T>(
+    value: &Bound<PyAny>,
+    name: &str,
+    reader: fn(&str, &[u8]) -> Result<T, BadInput>,
+) -> PyResult<T> {
+    let mut json = Vec::with_capacity(128);
+    write(value, name, 0, &mut json)?;
+    reader(name, &json).map_err(|error| BadQuery::new_err(error.to_string()))
+}
+
+fn write(value: &Bound<PyAny>, name: &str, depth: u32, out: &mut Vec<u8>) -> PyResult<()> {
+    if depth > MAX_DEPTH {
+        return Err(BadQuery::new_err(format!("{name} is nested too deeply")));
+    } else if value.is_none() {
+        out.extend(b"null");
+    } else if let Ok(flag) = value.cast::<PyBool>() {
+        write!(out, "{}", flag.is_true())?;
+    } else if let Ok(text) = value.cast::<PyString>() {
+        write_string(&text.to_string_lossy(), out)?;
+    } else if let Ok(float) = value.cast::<PyFloat>() {
+        write!(out, "{:?}", float.value())?;
+    } else if let Some(number) = integer(value) {
+        write!(out, "{number}")?;
+    } else if let Ok(mapping) = value.cast::<PyMapping>() {
+        out.push(b'{');
+        for (index, item) in mapping.items()?.iter().enumerate() {
+            let (key, value): (Bound<PyAny>, Bound<PyAny>) = item.extract()?;
+            out.extend((index > 0).then_some(b','));
+            write_string(&key.str()?.to_string_lossy(), out)?;
+            out.push(b':');
+            write(&value, name, depth + 1, out)?;
+        }
+        out.push(b'}');
+    } else if let Ok(items) = value.try_iter() {
+        out.push(b'[');
+        for (index, item) in items.enumerate() {
+            value.py().check_signals()?;
+            out.extend((index > 0).then_some(b','));
+            write(&item?, name, depth + 1, out)?;
+        }
+        out.push(b']');
+    } else {
+        // No field takes this word, and the reader knows the place to name in the error.
+        write!(out, "type.{:.50}", value.get_type().name()?.to_string())?;
+    }
+    Ok(())
+}
+
+/// Anything with `__index__`.
+fn integer(value: &Bound<PyAny>) -> Option<i128> {
+    if value.is_instance_of::<PyDict>() || value.is_instance_of::<PyList>() {
+        // They are common, and a failed conversion makes an exception.
+        return None;
+    }
+    (value.extract::<u64>().map(i128::from))
+        .or_else(|_| value.extract())
+        .ok()
+}
+
+fn write_string(text: &str, out: &mut Vec<u8>) -> std::io::Result<()> {
+    out.push(b'"');
+    for byte in text.bytes() {
+        match byte {
+            b'"' | b'\\' | ..b' ' => write!(out, "\\u{byte:04x}")?,
+            _ => out.push(byte),
+        }
+    }
+    out.write_all(b"\"")
+}
