@@ -1,5 +1,6 @@
 //! A bounded soak on loopback: 200 streams of mixed work, with slow readers, abrupt disconnects,
-//! stalled and slow uploads, and reloads. It checks every answer, and fails if the server's memory grows.
+//! stalled and slow uploads, reloads, and the costliest work of every game. It checks every answer,
+//! and fails if the server's memory grows.
 //!
 //! `cargo bench --bench soak [-- SECONDS]` runs it, for five minutes by default. Linux only.
 
@@ -11,7 +12,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use fastrand::Rng;
-use grundy::Table;
+use futures_util::StreamExt;
+use grundy::internal::{asking, metered};
+use grundy::{Answer, Client, Oracle, Outputs, Query, Table};
+use support::costly;
 use support::messages::{self, Exchange};
 use support::process::Server;
 use support::random;
@@ -21,11 +25,13 @@ use tokio::time::{Instant, sleep};
 
 const STREAMS: u64 = 200;
 const UPLOADERS: u64 = 48;
+const HOGS: u64 = 4;
 
 struct Soak {
     address: String,
     end: Instant,
     work: [(&'static str, Vec<Exchange>); 2],
+    costly: Vec<(Query, Outputs, Vec<Answer>)>,
     checked: AtomicU64,
     disconnects: AtomicU64,
 }
@@ -42,6 +48,7 @@ async fn main() {
     let soak = Arc::new(Soak {
         address: server.address.clone(),
         work: work(),
+        costly: costly_work(),
         end: Instant::now() + Duration::from_secs(seconds),
         checked: AtomicU64::new(0),
         disconnects: AtomicU64::new(0),
@@ -59,6 +66,8 @@ async fn main() {
     for index in 0..UPLOADERS {
         clients.spawn(uploader(soak.clone(), large.clone(), index % 2 == 0));
     }
+
+    (0..HOGS).for_each(|seed| _ = clients.spawn(hog(soak.clone(), seed)));
 
     let mut resident = Vec::new();
     while Instant::now() < soak.end {
@@ -89,12 +98,13 @@ async fn main() {
         soak.disconnects.load(Relaxed),
         server.metric("reloads_total{result=\"ok\"}")
     );
-    let times = honest.join().unwrap();
-    let [median, p99] = [50, 99].map(|percent| times[times.len() * percent / 100]);
-    println!(
-        "an honest batch of 128 KiB, {} times: median {median:.1?}, p99 {p99:.1?}",
-        times.len()
-    );
+    for (name, times) in honest.join().unwrap() {
+        let [median, p99] = [50, 99].map(|percent| times[times.len() * percent / 100]);
+        println!(
+            "{name}, {} times: median {median:.1?}, p99 {p99:.1?}",
+            times.len()
+        );
+    }
     let peak = server.process.memory("VmHWM");
     println!("mean resident MiB in each fifth of the run: {fifths:.0?}; peak {peak:.0}");
     assert!(
@@ -126,6 +136,41 @@ fn work() -> [(&'static str, Vec<Exchange>); 2] {
         columns.push(messages::board_columns(4, &boards));
     }
     [(raw::STREAM, rows), (raw::COLUMNS, columns)]
+}
+
+/// Each costly case with each output, and its answer in process.
+fn costly_work() -> Vec<(Query, Outputs, Vec<Answer>)> {
+    let mut all = Vec::new();
+    for case in costly::cases(Oracle::DEFAULT_WORK_LIMIT) {
+        // Large messages would only queue behind the stalled uploads.
+        if format!("{:?}", case.query).len() < 1 << 20 {
+            for (_, outputs) in costly::outputs() {
+                let query = std::slice::from_ref(&case.query);
+                all.push((
+                    case.query.clone(),
+                    outputs,
+                    metered(&Oracle::default(), outputs, query, |_| true).0,
+                ));
+            }
+        }
+    }
+    all
+}
+
+/// Sends costly cases, and a sum of 64 new rules that it gives up on after a second.
+async fn hog(soak: Arc<Soak>, seed: u64) {
+    let client = Client::builder(&soak.address).timeout(Duration::from_mins(5));
+    let (client, mut rng) = (client.connect().await.unwrap(), Rng::with_seed(seed));
+    while Instant::now() < soak.end {
+        let (query, outputs, expected) = rng.choice(&soak.costly).unwrap();
+        let found = asking(&client, *outputs)
+            .evaluate([query.clone()])
+            .map(Result::unwrap);
+        assert!(found.collect::<Vec<_>>().await == *expected);
+        let heap = |_| grundy::Heap::new(format!("0.{:o}7", rng.u32(..)), 1_000_000).into();
+        let mut answers = client.evaluate([Query::sum((0..64).map(heap))]);
+        let _ = tokio::time::timeout(Duration::from_secs(1), answers.next()).await;
+    }
 }
 
 /// One in five clients reads slowly, and another drops its connection in mid-message.
@@ -190,19 +235,43 @@ async fn uploader(soak: Arc<Soak>, request: bytes::Bytes, trickles: bool) {
     let _ = tokio::time::timeout_at(soak.end, again_and_again).await;
 }
 
-/// The sorted times of one batch after another.
+/// The sorted times of a neighbour's batches, one after another.
 #[tokio::main(flavor = "current_thread")]
-async fn honest(soak: Arc<Soak>) -> Vec<Duration> {
-    let exchange = messages::duel_columns(4, &(0..32_768).collect::<Vec<_>>());
-    let raw = Raw::connect(&soak.address).await;
-    let ((mut sender, mut receiver), mut times) = (raw.open(raw::COLUMNS).await, Vec::new());
-    while Instant::now() < soak.end {
-        let start = Instant::now();
-        sender.queue(exchange.request.clone());
-        receiver.expect(&exchange.response).await;
-        times.push(start.elapsed());
-        sleep(Duration::from_millis(20)).await;
+async fn honest(soak: Arc<Soak>) -> Vec<(&'static str, Vec<Duration>)> {
+    let heaps = (0..50).flat_map(|_| {
+        [
+            messages::heap("grundy", 10),
+            messages::heap("take:1,3,4", 700),
+        ]
+    });
+    let batches = [
+        (
+            "a batch of 128 KiB",
+            raw::COLUMNS,
+            messages::duel_columns(4, &(0..32_768).collect::<Vec<_>>()),
+        ),
+        (
+            "100 heaps under tabled and cached rules",
+            raw::STREAM,
+            messages::rows(1, heaps),
+        ),
+    ];
+    let (raw, mut streams) = (Raw::connect(&soak.address).await, Vec::new());
+    for (name, method, exchange) in batches {
+        streams.push((name, raw.open(method).await, exchange, Vec::new()));
     }
-    times.sort();
-    times
+    while Instant::now() < soak.end {
+        for (_, (sender, receiver), exchange, times) in &mut streams {
+            let start = Instant::now();
+            sender.queue(exchange.request.clone());
+            receiver.expect(&exchange.response).await;
+            times.push(start.elapsed());
+            sleep(Duration::from_millis(10)).await;
+        }
+    }
+    streams.iter_mut().for_each(|(.., times)| times.sort());
+    streams
+        .into_iter()
+        .map(|(name, .., times)| (name, times))
+        .collect()
 }

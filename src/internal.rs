@@ -1,37 +1,77 @@
-//! For this package's own binary, tests and benchmarks. It changes without notice.
+//! For this package's own binary, tests, benchmarks and Python module. It changes without notice.
 
-use bytes::Bytes;
+#[cfg(feature = "cli")]
+pub use self::serving::*;
+#[cfg(feature = "json")]
+pub use crate::wire::{
+    json::{read_message, read_outputs, read_query, value::Value},
+    text::BadInput,
+};
 
-use crate::Oracle;
-use crate::batch::Shape;
-pub use crate::cli::main;
-use crate::server::{self, Settings};
-use crate::wire::{Limits, rows};
-pub use crate::wire::{MAX_FRAME_BYTES, proto};
+use crate::games::GameKind;
+use crate::meter::Reading;
+use crate::{Answer, Oracle, Outputs, Query};
 
-/// tonic's server with the HTTP/2 settings of a plain `grundy serve`.
-pub fn transport() -> tonic::transport::Server {
-    server::transport(&Settings::DEFAULT)
+/// The name of every game.
+pub fn games() -> impl Iterator<Item = &'static str> {
+    GameKind::ALL.iter().map(|game| game.label())
 }
 
-/// The queries of an encoded `EvaluateRequest` as the server reads them, if it can.
-pub fn decode_rows(request: &[u8]) -> Option<proto::EvaluateRequest> {
-    let mut decoded = rows::options(request).ok()?;
-    let mut rest = request;
-    while let Some(query) = rows::next_query(&mut rest).ok()? {
-        rows::survey(query, &mut |_| {}).ok()?;
-        decoded.queries.push(rows::decode_query(query).ok()?);
+/// The answers that are found while `may_go_on` holds of the steps so far, and all of those steps.
+pub fn metered(
+    oracle: &Oracle,
+    outputs: Outputs,
+    queries: &[Query],
+    mut may_go_on: impl FnMut(u64) -> bool,
+) -> (Vec<Answer>, u64) {
+    let mut watcher = |reading: Reading| may_go_on(reading.steps);
+    let work = &mut oracle.work(Some(&mut watcher));
+    (
+        crate::oracle::rows::answer_all(work, outputs, queries),
+        work.meter.steps(),
+    )
+}
+
+#[cfg(feature = "cli")]
+mod serving {
+    use bytes::Bytes;
+
+    use crate::Oracle;
+    use crate::batch::Shape;
+    pub use crate::cli::main;
+    use crate::server::{self, Settings};
+    use crate::wire::{Limits, rows};
+    pub use crate::wire::{MAX_FRAME_BYTES, proto};
+
+    /// The same client, asking for these outputs in every row.
+    pub fn asking(client: &crate::Client, outputs: crate::Outputs) -> crate::Client {
+        crate::Client {
+            outputs,
+            ..client.clone()
+        }
     }
-    Some(decoded)
-}
 
-/// The server's work on an encoded `EvaluateRequest`, or why it would not answer the batch.
-pub fn answer_rows(oracle: &Oracle, request: Bytes) -> Result<Vec<u8>, String> {
-    (Shape::Rows.plan(request, &Limits::DEFAULT))
-        .and_then(|batch| {
-            Ok(batch
-                .assemble(batch.answer(&mut oracle.work(None))?)
-                .concat())
-        })
-        .map_err(|fault| format!("{fault:?}"))
+    /// tonic's server with the HTTP/2 settings of a plain `grundy serve`.
+    pub fn transport() -> tonic::transport::Server {
+        server::transport(&Settings::DEFAULT)
+    }
+
+    /// The queries of an encoded `EvaluateRequest` as the server reads them, if it can.
+    pub fn decode_rows(request: &[u8]) -> Option<proto::EvaluateRequest> {
+        let mut decoded = rows::options(request).ok()?;
+        let mut rest = request;
+        while let Some(query) = rows::next_query(&mut rest).ok()? {
+            rows::survey(query, &mut |_| {}).ok()?;
+            decoded.queries.push(rows::decode_query(query).ok()?);
+        }
+        Some(decoded)
+    }
+
+    /// The server's work on an encoded `EvaluateRequest`, or why it would not answer the batch.
+    pub fn answer_rows(oracle: &Oracle, request: Bytes) -> Result<Vec<u8>, String> {
+        let work = &mut oracle.work(None);
+        (Shape::Rows.plan(request, &Limits::DEFAULT))
+            .and_then(|batch| Ok(batch.assemble(batch.answer(work)?).concat()))
+            .map_err(|fault| format!("{fault:?}"))
+    }
 }

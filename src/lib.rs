@@ -67,7 +67,6 @@ pub use oracle::{
 pub use sample::{BoardSizes, Sampler};
 pub use table::{Table, TableError};
 
-#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal;
 

@@ -16,6 +16,7 @@ mod measure;
 mod nimbers;
 mod report;
 mod rows;
+mod steps;
 mod tcp;
 mod text;
 mod work;
@@ -28,7 +29,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Section = fn(&Rig) -> String;
 
-const SECTIONS: [(&str, Section); 16] = [
+const SECTIONS: [(&str, Section); 17] = [
     ("machine", report::machine),
     ("floor", columns::beside_the_floor),
     ("tcp", columns::beside_tcp),
@@ -43,6 +44,7 @@ const SECTIONS: [(&str, Section); 16] = [
     ("batch-size", growth::batch_sizes),
     ("board-size", growth::board_sizes),
     ("rectangles", growth::rectangles),
+    ("steps", steps::worst),
     ("streams", growth::streams),
     ("latency", growth::latency_under_load),
 ];

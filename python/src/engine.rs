@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use tokio::runtime::Runtime;
 
-use crate::columns::{self, Asked};
+use crate::columns::{self, Asked, Labeller};
 use crate::errors::Result;
 use crate::interrupts::{Interrupts, wait};
 use crate::rows::{Answers, Query};
@@ -103,8 +103,7 @@ impl Engine {
                 let oracle =
                     (oracle.clone().with_moves(moves)).with_winning_moves(max_winning_moves);
                 let mut interrupts = Interrupts::new();
-                each.map(|query| interrupts.check().map(|()| oracle.evaluate(query)))
-                    .collect()
+                oracle.evaluate_with_progress(each, |_| interrupts.check())
             }
             Backend::Remote(connection) => {
                 let (client, runtime) = connection.parts();
@@ -123,8 +122,8 @@ impl Engine {
     }
 }
 
-impl Engine {
-    pub fn label_columns<W: Word>(
+impl Labeller for Engine {
+    fn label_columns<W: Word>(
         &self,
         py: Python,
         columns: Columns<W>,

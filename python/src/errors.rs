@@ -1,5 +1,5 @@
 use grundy::{ClientError, ClientErrorKind, Reason, Refusal};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::{PyErr, import_exception};
 
 import_exception!(grundy._errors, Refused);
@@ -25,12 +25,21 @@ impl From<PyErr> for Error {
 
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
-        let over_limit = refusal.reason == Reason::OverLimit;
+        if refusal.reason == Reason::OutOfMemory {
+return Self(PyMemoryError::new_err(refusal.to_string()));
+}
+let over_limit = refusal.reason == Reason::OverLimit;
         Self(Refused::new_err((
             refusal.to_string(),
             refusal.index,
             over_limit,
         )))
+    }
+}
+
+impl From<std::collections::TryReserveError> for Error {
+    fn from(error: std::collections::TryReserveError) -> Self {
+        Self(PyMemoryError::new_err(error.to_string()))
     }
 }
 

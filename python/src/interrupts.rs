@@ -8,7 +8,7 @@ use tokio::runtime::Runtime;
 use crate::errors::{Error, Result};
 
 /// Taking the GIL can mean waiting 5 ms for another thread, so it is not done often.
-const PAUSE: Duration = Duration::from_millis(100);
+const PAUSE: Duration = Duration::from_millis(50);
 
 pub struct Interrupts(Instant);
 

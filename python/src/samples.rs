@@ -20,7 +20,7 @@ impl Sampler {
 
     fn duels<'py>(&self, py: Python<'py>, n: Range) -> Result<Array<'py, u64>> {
         let mut all = Vec::new();
-        py.detach(|| each(self.0.duels(n.0..=n.1)?, 4096, |n| all.push(n)))?;
+        py.detach(|| each(self.0.duels(n.0..=n.1)?, 4096, |n| append(&mut all, &[n])))?;
         Ok(all.into_pyarray(py))
     }
 
@@ -29,7 +29,8 @@ impl Sampler {
             GridShape::new(shape.0, shape.1, shape.2, shape.3)?,
             Vec::new(),
         );
-        py.detach(|| each(self.0.grids(shape)?, 256, |bits| all.extend(bits)))?;
+        let stride = 4096usize.div_ceil(shape.bytes());
+py.detach(|| each(self.0.grids(shape)?, stride, |bits| append(&mut all, &bits)))?;
         Ok(all.into_pyarray(py))
     }
 
@@ -47,26 +48,30 @@ impl Sampler {
         let [counts, rows, cols, max_rows, max_cols] = &mut all;
         py.detach(|| {
             each(self.0.boards(sizes)?, 1, |board| {
-                counts.push(board.led_rows.len() as u64);
-                rows.extend(board.led_rows);
-                cols.extend(board.led_cols);
-                max_rows.push(board.max_rows);
-                max_cols.push(board.max_cols);
+                append(counts, &[board.led_rows.len() as u64])?;
+                append(rows, &board.led_rows)?;
+                append(cols, &board.led_cols)?;
+                append(max_rows, &[board.max_rows])?;
+                append(max_cols, &[board.max_cols])
             })
         })?;
         Ok(all.map(|column| column.into_pyarray(py)))
     }
 }
 
+fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) -> Result<()> {
+    Ok(all.try_reserve(more.len()).map(|()| all.extend_from_slice(more))?)
+}
+
 /// Looks at the clock once in `stride` draws, since that costs more than a small one does.
 fn each<T>(
     draws: impl Iterator<Item = std::result::Result<T, Refusal>>,
     stride: usize,
-    mut keep: impl FnMut(T),
+    mut keep: impl FnMut(T) -> Result<()>,
 ) -> Result<()> {
     let mut interrupts = Interrupts::new();
     for (index, draw) in draws.enumerate() {
-        keep(draw?);
+        keep(draw?)?;
         if index % stride == 0 {
             interrupts.check()?;
         }

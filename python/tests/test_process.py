@@ -106,3 +106,51 @@ def test_a_frozen_server_is_given_up_on(serve: Callable[..., Server]) -> None:
     os.waitpid(server.process.pid, os.WUNTRACED)
     with pytest.raises(grundy.ServerError, match="did not answer within 1"):
         work(client)
+
+
+def test_ctrl_c_ends_a_call_in_the_midst_of_one_query() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # No period of this rule is known, so each call would take hours.
+    oracle, heap = grundy.Oracle(max_work=10**15), {"heap": {"rule": "0.06", "size": 10**18}}
+    for call in [
+        lambda: oracle.heap_values("0.06", [10**18]),
+        lambda: oracle.heap_best_moves("0.06", [10**18]),
+        lambda: oracle.evaluate({"sum": {"games": [heap]}}),
+        lambda: oracle.sample_grids(10**6, 1024, 1024, max_rows=4, max_cols=4, seed=1),
+    ]:
+        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            call()
+
+
+def run_script(script: str) -> str:
+    return subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120)
+
+
+def test_a_child_can_ask_for_a_rule_that_its_parent_was_computing() -> None:
+    script = """
+import grundy, os, threading, time
+oracle = grundy.Oracle(max_work=10**15)
+threading.Thread(target=oracle.heap_values, args=["0.06", [10**18]], daemon=True).start()
+time.sleep(0.3)
+if os.fork() == 0:
+    print(oracle.heap_values("0.06", [3000]).shape, flush=True)
+else:
+    os.wait()
+os._exit(0)
+"""
+    assert run_script(script) == "(1,)\n"
+
+
+def test_running_out_of_memory_is_an_exception() -> None:
+    script = """
+import grundy, resource
+oracle = grundy.Oracle()
+in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (in_use + 10**8, -1))
+try:
+    oracle.heap_winning_moves("kayles", [10**7 + 1] * 2000)
+except MemoryError:
+    print(oracle.digits_duel(4))
+"""
+    assert run_script(script) == "1\n"

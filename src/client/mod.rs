@@ -10,7 +10,7 @@ mod columns;
 mod connection;
 mod diagnosis;
 mod error;
-mod link;
+pub(crate) mod link;
 mod lone_heap;
 mod packer;
 
@@ -48,8 +48,8 @@ const BATCHES_IN_FLIGHT: usize = 4;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Client {
-    link: Arc<Link>,
-    outputs: Outputs,
+    pub(crate) link: Arc<Link>,
+    pub(crate) outputs: Outputs,
 }
 
 impl Client {

@@ -163,9 +163,59 @@ fn a_proved_period_answers_every_size_with_its_moves() {
             );
         }
     }
-    for rule in ["0.156", "0.45", "0.644", "take:1-100000"] {
-        evaluate(Heap::new(rule, u64::MAX));
+    for (rule, digits, start, period) in [
+        ("0.156", &[0, 1, 5, 6][..], 3479, 349),
+        ("0.45", &[0, 4, 5], 498, 20),
+        ("0.644", &[0, 6, 4, 4], 3256, 442),
+    ] {
+        let plain = brute::octal_values(digits, (start + period) as usize);
+        let far = u64::MAX - period..=u64::MAX;
+        let expected = far
+            .clone()
+            .map(|size| plain[(start + (size - start) % period) as usize]);
+        assert_eq!(values(&ORACLE, rule, far), Ok(expected.collect()), "{rule}");
     }
+}
+
+#[test]
+fn one_range_and_powers_of_2_answer_every_size() {
+    let mut search = Search::default();
+    for rule in ["0.03", "0.033", "0.0033", "0.000333333", "0.3333"] {
+        (0..28).for_each(|size| search.check(&ORACLE, &toy(toys::Heap(rule, size))));
+        (0..12).for_each(|size| {
+            search.check(
+                &ORACLE,
+                &[toy(toys::Heap(rule, size + 5)), toy(toys::Nim(size % 6))].concat(),
+            )
+        });
+    }
+    let frugal = ORACLE
+        .clone()
+        .with_work_limit(0)
+        .with_winning_moves(Some(0));
+    for (rule, size, value, wins) in [
+        ("take:1000000-3000000", 1_002_999_999, 2, 1_000_000),
+        ("take:2000000", 10u64.pow(18) + 2_000_000, 1, 1),
+        ("take:3-", u64::MAX, u64::MAX / 3, 3),
+        ("take:2-18446744073709551614", u64::MAX, u64::MAX / 2, 1),
+    ] {
+        let answer = frugal.evaluate(&Heap::new(rule, size).into());
+        let found = answer.evaluation().unwrap();
+        assert_eq!(
+            (found.grundy, found.winning_move_count),
+            (value, Some(wins)),
+            "{rule}"
+        );
+        assert_eq!(
+            verdict(Heap::new(rule, size), found.best_move.unwrap()),
+            Verdict::Winning
+        );
+        assert_eq!(values(&frugal, rule, size..=size), Ok(vec![value]));
+    }
+    assert_eq!(
+        evaluate(Heap::new("take:powers-of-2", 10u64.pow(12))).grundy,
+        1
+    );
 }
 
 #[test]
@@ -198,7 +248,7 @@ fn what_is_out_of_reach_is_refused_whatever_the_cache_holds() {
             && frugal.evaluate(&heap) == before
     );
     let refusal = values(&frugal, "Officers", [5, 20_000, 30_000].into_iter()).unwrap_err();
-    assert!(refusal.message.contains("`0.6 20000`"), "{refusal}");
+    assert!(refusal.message.contains("`0.6 100000`"), "{refusal}");
     assert_eq!(
         (refusal.reason, refusal.index),
         (Reason::OverLimit, Some(1))

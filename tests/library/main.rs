@@ -3,12 +3,14 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod allocations;
 mod coins;
 mod columns;
 mod digits_duel;
 mod every_game;
 mod heaps;
 mod labels;
+mod meter;
 mod nimbers;
 mod rectoggle;
 mod samples;

@@ -104,7 +104,9 @@ async fn a_reply_that_cannot_be_kept_is_computed_again_as_it_is_read() {
         .with_winning_moves(9);
     let found = client.connect().await.unwrap().label(boards, outputs).await;
     assert!(found.unwrap() == Oracle::default().label(boards, outputs).unwrap());
+    let before = server.metric("recomputed_replies_total");
     assert_exchange(&Raw::connect(&server.address).await, raw::COLUMNS, &large()).await;
+    assert_eq!(server.metric("recomputed_replies_total"), before + 1.0);
 }
 
 #[tokio::test]

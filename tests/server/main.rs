@@ -19,6 +19,7 @@ mod limits;
 mod resources;
 mod tables;
 mod visibility;
+mod work;
 
 use support::messages::{self, Exchange};
 use support::process::Server;

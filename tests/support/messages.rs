@@ -62,6 +62,19 @@ pub fn board(board: &Rectoggle) -> Row {
     )
 }
 
+pub fn heap_game(rule: &str, size: u64) -> pb::Game {
+    let kind = Some(pb::game::Kind::Heap(pb::Heap {
+        rule: rule.to_owned(),
+        size,
+    }));
+    pb::Game { kind }
+}
+
+/// Its answer is right only for a lost heap.
+pub fn heap(rule: &str, size: u64) -> Row {
+    row(pb::query::Kind::Game(heap_game(rule, size)), evaluation(0))
+}
+
 fn operation(op: pb::Op, a: u64, b: u64, result: u64) -> Row {
     let operation = pb::NimberOperation {
         op: op.into(),

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each suite uses a part")]
 
 pub mod brute;
+pub mod costly;
 pub mod grids;
 pub mod random;
 pub mod reference;

@@ -1,0 +1,176 @@
+//! All work is counted, bounded and can be stopped. These tests count steps and bytes, never time.
+//!
+//! The cache is keyed by the work limit, so a limit that no other test uses starts cold.
+
+use std::collections::BTreeSet;
+
+use grundy::internal::{self, metered};
+use grundy::{Answer, Columns, Game, Heap, Oracle, Outputs, Query, Reason};
+
+use crate::allocations::peak;
+use crate::support::costly::{self, wide_heaps};
+
+/// The longest stretch in which work cannot be stopped.
+const MOST_STEPS_UNWATCHED: u64 = 30_000_000;
+
+fn limited(steps: u64) -> Oracle {
+    Oracle::default().with_work_limit(steps)
+}
+
+fn answer(oracle: &Oracle, query: Query) -> (Answer, u64) {
+    let (mut answers, steps) = metered(oracle, Outputs::new(), &[query], |_| true);
+    (answers.remove(0), steps)
+}
+
+#[test]
+fn every_game_and_output_is_counted_bounded_and_can_be_stopped() {
+    const LIMIT: u64 = 30_000_000;
+    let cases = costly::cases(LIMIT);
+    let games: BTreeSet<_> = cases.iter().map(|case| case.game).collect();
+    assert_eq!(games, internal::games().collect(), "each game needs a case");
+
+    let mut oracles = (LIMIT..).map(limited);
+    for case in cases {
+        let (queries, mut dearest) = ([case.query], 0);
+        for (output, outputs) in costly::outputs() {
+            let (oracle, what) = (
+                oracles.next().unwrap(),
+                format!("{output} of {}", case.name),
+            );
+            let (found, steps) = metered(&oracle, outputs, &queries, |_| false);
+            assert!(
+                steps < MOST_STEPS_UNWATCHED,
+                "{what} went on for {steps} steps"
+            );
+
+            let mut looks = vec![0];
+            let watcher = |steps| {
+                looks.push(steps);
+                true
+            };
+            let ((cold, steps), mib) = peak(|| metered(&oracle, outputs, &queries, watcher));
+            looks.push(steps);
+            let gap = looks.array_windows().map(|[a, b]| b - a).max().unwrap();
+            assert!(
+                gap < MOST_STEPS_UNWATCHED,
+                "{what} has a gap of {gap} steps"
+            );
+            assert!(
+                steps < 8 * LIMIT && mib < 64,
+                "{what} takes {steps} steps and {mib} MiB"
+            );
+            assert!(
+                found.is_empty() || found == cold,
+                "{what} was cut short and still answered"
+            );
+            dearest = dearest.max(steps);
+
+            let (warm, steps) = metered(&oracle, outputs, &queries, |_| true);
+            assert!(warm == cold, "{what} depends on the cache");
+            let (cut, _) = metered(&oracle, outputs, &queries, |now| now < steps / 2);
+            assert!(
+                cut.is_empty() || cut == cold,
+                "{what} was cut short and still answered"
+            );
+        }
+        assert!(
+            dearest >= case.items,
+            "{} counts only {dearest} steps",
+            case.name
+        );
+    }
+}
+
+#[test]
+fn a_small_size_costs_little_whatever_the_limit() {
+    for rule in ["0.06", "take:1,3-", "take:5,1000000"] {
+        let (found, steps) = answer(&limited(1_000_000_000_000_000), Heap::new(rule, 5).into());
+        assert!(found.value().is_ok() && steps < 200_000, "{rule}: {steps}");
+    }
+}
+
+#[test]
+fn a_batch_computes_each_rule_once_though_the_cache_cannot_hold_them() {
+    let heaps = wide_heaps(7, 2_500_000).map(Query::from);
+    let steps = |limit, count| {
+        let queries: Vec<_> = heaps.clone().cycle().take(count).collect();
+        let (answers, steps) = metered(&limited(limit), Outputs::new(), &queries, |_| true);
+        assert!(answers.iter().all(|answer| answer.value().is_ok()));
+        steps
+    };
+    assert!(steps(250_000_001, 700) < steps(250_000_002, 7) + 1_000_000);
+}
+
+#[test]
+fn a_sum_keeps_one_copy_of_each_rule_and_is_refused_past_the_memory_limit() {
+    let oracle = limited(250_000_003);
+    let growing = (1..=400).flat_map(|k| wide_heaps(4, 7000 * k));
+    let ((found, _), mib) = peak(|| answer(&oracle, Query::sum(growing)));
+    assert!(found.value().is_ok() && mib < 128, "{mib} MiB");
+
+    let heaps = wide_heaps(12, 3_000_000);
+    let ((found, _), mib) = peak(|| answer(&oracle, Query::sum(heaps.clone())));
+    let refusal = found.value().unwrap_err();
+    assert!(
+        refusal.message.contains("128 MiB") && mib < 224,
+        "{refusal}, {mib} MiB"
+    );
+    assert_eq!(refusal.reason, Reason::OverLimit);
+    // Its advice is to ask about each game alone.
+    let alone: Vec<_> = heaps.map(Query::from).collect();
+    let (answers, mib) = peak(|| oracle.evaluate_batch(&alone));
+    assert!(
+        answers.iter().all(|answer| answer.value().is_ok()) && mib < 224,
+        "{mib} MiB"
+    );
+
+    // The batch now has long values of all these rules in hand, which a small sum must not pay for.
+    let small = Query::sum(wide_heaps(40, 9));
+    let answers = oracle.evaluate_batch(&[&alone[..], std::slice::from_ref(&small)].concat());
+    assert!(answers[12].value().is_ok() && answers[12] == limited(999_999).evaluate(&small));
+}
+
+#[test]
+fn values_end_at_the_same_size_however_they_were_reached() {
+    let first_refused = |oracle: &Oracle, sizes: &[u32]| {
+        let refusal = oracle.label(
+            Columns::heaps("0.06", sizes).unwrap(),
+            Outputs::new().with_values(),
+        );
+        refusal.unwrap_err().index.unwrap()
+    };
+    let sizes: Vec<u32> = (0..100_000).collect();
+    let (oracle, other) = (limited(5_000_001), limited(5_000_000));
+    let by_steps = (0..).find(|&size| {
+        oracle
+            .evaluate(&Heap::new("0.06", size).into())
+            .value()
+            .is_err()
+    });
+    assert!(
+        other
+            .evaluate(&Heap::new("0.06", 99_999).into())
+            .value()
+            .is_err()
+    );
+    assert_eq!(by_steps, Some(first_refused(&other, &sizes)));
+}
+
+#[test]
+fn a_long_job_reports_within_one_query_and_can_be_ended_there() {
+    let (oracle, mut reports) = (limited(1_000_000_000_000_001), 0);
+    let mut progress = |done| {
+        reports += 1;
+        assert_eq!(done, 0);
+        if reports % 5 == 0 { Err(None) } else { Ok(()) }
+    };
+    let endless = Query::from(Game::from(Heap::new("0.06", u64::MAX)));
+    assert_eq!(
+        oracle.evaluate_with_progress([&endless], &mut progress),
+        Err(None)
+    );
+    let column = Columns::heaps("0.06", &[u64::MAX]).unwrap();
+    let ended: Result<_, Option<grundy::Refusal>> =
+        oracle.label_with_progress(column, Outputs::new().with_best_moves(), progress);
+    assert_eq!((ended, reports), (Err(None), 10));
+}

@@ -1,0 +1,171 @@
+//! The costliest work that we know for each game, and every output that can be asked of it.
+//!
+//! The tests of the meter, the tests of isolation, the soak and the benchmark of steps all run these.
+
+use grundy::{AxisTurn, Coins, Game, Heap, Move, Outputs, Query, Rectangle, Rectoggle, Turn};
+
+pub struct Case {
+    /// The game's name in the proto.
+    pub game: &'static str,
+    pub name: &'static str,
+    pub query: Query,
+    /// How many items its dearest output has to visit, by construction.
+    pub items: u64,
+}
+
+pub fn outputs() -> [(&'static str, Outputs); 4] {
+    let none = Outputs::new();
+    [
+        ("value", none),
+        ("best move", none.with_best_moves()),
+        ("count", none.with_winning_moves(0)),
+        ("list", none.with_winning_moves(100_000)),
+    ]
+}
+
+/// Heaps under so many different rules, each of which takes 80 steps and 4 bytes a size.
+pub fn wide_heaps(rules: u64, size: u64) -> impl Iterator<Item = Game> + Clone {
+    (3..3 + rules).map(move |least| Heap::new(format!("take:1,{least}-"), size).into())
+}
+
+/// Cases that each take a good part of a work limit of so many steps, or all of it.
+pub fn cases(limit: u64) -> Vec<Case> {
+    let (size, terms) = (limit / 100, limit / 1000);
+    let far = (limit / 64).next_power_of_two() / 2 - 1;
+    let scattered = move |k: u64| k.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44;
+    let mut rectangles = Rectoggle::new([], u64::MAX, u64::MAX);
+    rectangles.toggled = (0..terms)
+        .map(|k| Rectangle::new(k, k, k << 40, (7 * k) << 30))
+        .collect();
+    let mut lost = rectangles.clone();
+    lost.toggled[terms as usize / 2..].copy_from_slice(&rectangles.toggled[..terms as usize / 2]);
+    let mut lattice = Rectoggle::new([(0, 0)], 8, 8);
+    lattice.toggled = (0..terms.isqrt())
+        .flat_map(|k| {
+            [
+                Rectangle::new(2 * k, 0, 2 * k, far),
+                Rectangle::new(0, 2 * k, far, 2 * k),
+            ]
+        })
+        .collect();
+    let long_code = format!("0.{}", "76543217".repeat(32));
+    let run = Coins::new([format!("run:2,{size}")], [size]);
+    let whole_run = Move::turn(Turn::new([AxisTurn::run(1, size)]));
+    let cases: [(_, _, Query, _); _] = [
+        (
+            "rectoggle",
+            "a far LED",
+            Rectoggle::new([(far, far)], far, far).into(),
+            far,
+        ),
+        (
+            "rectoggle",
+            "many LEDs",
+            Rectoggle::new((0..size / 2).map(|k| (scattered(k), k)), 64, 64).into(),
+            size * 8,
+        ),
+        (
+            "rectoggle",
+            "many rectangles",
+            rectangles.into(),
+            40 * terms,
+        ),
+        (
+            "rectoggle",
+            "rectangles that cancel",
+            lost.into(),
+            8 * terms,
+        ),
+        ("rectoggle", "a lattice", lattice.into(), terms),
+        (
+            "digits_duel",
+            "a long sum",
+            Query::sum((0..terms).map(Game::DigitsDuel)),
+            terms,
+        ),
+        (
+            "nim_heap",
+            "a long sum",
+            Query::sum((1..terms - 1).map(Game::NimHeap)),
+            terms - 2,
+        ),
+        (
+            "heap",
+            "a wide set",
+            Heap::new("take:1,3-", size).into(),
+            size,
+        ),
+        (
+            "heap",
+            "a long sum of those",
+            Query::sum(wide_heaps(3, size).cycle().take(501)),
+            3 * size,
+        ),
+        (
+            "heap",
+            "a wide range",
+            Heap::new("take:1000000-3000000", 1_000_000_000).into(),
+            100_000,
+        ),
+        (
+            "heap",
+            "primes",
+            Heap::new("take:primes", 4_000_000).into(),
+            limit / 4,
+        ),
+        (
+            "heap",
+            "a sum of tabled primes",
+            Query::sum((0..terms / 10).map(|k| Heap::new("take:primes", 9000 + k % 999).into())),
+            50 * terms,
+        ),
+        (
+            "heap",
+            "no period",
+            Heap::new("0.06", u64::MAX).into(),
+            limit / 4,
+        ),
+        (
+            "heap",
+            "Grundy's game",
+            Heap::new("grundy", 4_000_000).into(),
+            limit / 4,
+        ),
+        (
+            "heap",
+            "a long code",
+            Heap::new(long_code, 4_000_000).into(),
+            limit / 4,
+        ),
+        (
+            "coins",
+            "a long run",
+            Query::from(run).checking(whole_run),
+            2 * size,
+        ),
+        (
+            "coins",
+            "many heads",
+            Coins::new(
+                ["twins"; 3],
+                (0..size / 4).flat_map(|k| [scattered(k) % 4, scattered(k + 9) % 4, k]),
+            )
+            .into(),
+            size,
+        ),
+        (
+            "coins",
+            "three wide axes",
+            Coins::new(["mock-turtles"; 3], [(far / 8).isqrt(); 3]).into(),
+            far / 8,
+        ),
+    ];
+    cases
+        .map(|(game, name, query, items)| Case {
+            game,
+            name,
+            query,
+            items,
+        })
+        .into()
+}
