@@ -78,7 +78,7 @@ fn a_catalogue_is_tabulated_listed_verified_and_served() {
     assert!(
         run(&eval, heap(("0.16", 3001)))
             .fails(1, "refused")
-            .contains("`0.16 3001`")
+            .contains("`0.16 10000`")
     );
 
     // Whatever is altered, the table does not open or does not verify, and nothing panics.

@@ -104,7 +104,7 @@ pub fn cases(limit: u64) -> Vec<Case> {
         (
             "heap",
             "a wide range",
-            Heap::new("take:1000000-3000000", 1_000_000_000).into(),
+            Heap::new("take:1000000-3000000", 1_002_999_999).into(),
             100_000,
         ),
         (
