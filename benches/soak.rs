@@ -167,7 +167,8 @@ async fn hog(soak: Arc<Soak>, seed: u64) {
             .evaluate([query.clone()])
             .map(Result::unwrap);
         assert!(found.collect::<Vec<_>>().await == *expected);
-        let heap = |_| grundy::Heap::new(format!("0.{:o}7", rng.u32(..)), 1_000_000).into();
+        let heap =
+            |_| grundy::Heap::new(format!("take:1,3-{}", rng.u32(400_000..)), 400_000).into();
         let mut answers = client.evaluate([Query::sum((0..64).map(heap))]);
         let _ = tokio::time::timeout(Duration::from_secs(1), answers.next()).await;
     }

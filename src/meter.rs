@@ -8,7 +8,7 @@ use std::collections::TryReserveError;
 use std::ops::RangeInclusive;
 
 /// The most memory that the computed values of one query may take.
-pub const QUERY_BYTES: u64 = 128 << 20;
+pub const QUERY_BYTES: u64 = 192 << 20;
 /// The watcher is asked after about this many steps.
 const STEPS_BETWEEN_LOOKS: u64 = 1 << 16;
 /// A long loop or sort is cut into runs of this many items.

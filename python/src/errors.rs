@@ -26,9 +26,9 @@ impl From<PyErr> for Error {
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         if refusal.reason == Reason::OutOfMemory {
-return Self(PyMemoryError::new_err(refusal.to_string()));
-}
-let over_limit = refusal.reason == Reason::OverLimit;
+            return Self(PyMemoryError::new_err(refusal.to_string()));
+        }
+        let over_limit = refusal.reason == Reason::OverLimit;
         Self(Refused::new_err((
             refusal.to_string(),
             refusal.index,

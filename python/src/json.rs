@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use grundy::internal::BadInput;
+use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyList, PyMapping, PyString};
 
@@ -33,19 +34,19 @@ fn write(value: &Bound<PyAny>, name: &str, depth: u32, out: &mut Vec<u8>) -> PyR
         write_string(&text.to_string_lossy(), out)?;
     } else if let Ok(float) = value.cast::<PyFloat>() {
         write!(out, "{:?}", float.value())?;
-    } else if let Some(number) = integer(value) {
+    } else if let Some(number) = integer(value)? {
         write!(out, "{number}")?;
-    } else if let Ok(mapping) = value.cast::<PyMapping>() {
+    } else if is_mapping(value)? {
         out.push(b'{');
-        for (index, item) in mapping.items()?.iter().enumerate() {
-            let (key, value): (Bound<PyAny>, Bound<PyAny>) = item.extract()?;
+        for (index, item) in value.call_method0("items")?.try_iter()?.enumerate() {
+            let (key, value): (Bound<PyAny>, Bound<PyAny>) = item?.extract()?;
             out.extend((index > 0).then_some(b','));
             write_string(&key.str()?.to_string_lossy(), out)?;
             out.push(b':');
             write(&value, name, depth + 1, out)?;
         }
         out.push(b'}');
-    } else if let Ok(items) = value.try_iter() {
+    } else if let Some(items) = if_able(value, value.try_iter())? {
         out.push(b'[');
         for (index, item) in items.enumerate() {
             value.py().check_signals()?;
@@ -60,15 +61,31 @@ fn write(value: &Bound<PyAny>, name: &str, depth: u32, out: &mut Vec<u8>) -> PyR
     Ok(())
 }
 
+/// Ctrl-C can strike in any Python code that a conversion runs, and must not pass for its failure.
+fn if_able<T>(value: &Bound<PyAny>, conversion: PyResult<T>) -> PyResult<Option<T>> {
+    match conversion {
+        Err(error) if error.is_instance_of::<PyException>(value.py()) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// A cast would swallow Ctrl-C.
+fn is_mapping(value: &Bound<PyAny>) -> PyResult<bool> {
+    Ok(value.is_instance_of::<PyDict>()
+        || (!value.is_instance_of::<PyList>()
+            && value.is_instance(&value.py().get_type::<PyMapping>())?))
+}
+
 /// Anything with `__index__`.
-fn integer(value: &Bound<PyAny>) -> Option<i128> {
+fn integer(value: &Bound<PyAny>) -> PyResult<Option<i128>> {
     if value.is_instance_of::<PyDict>() || value.is_instance_of::<PyList>() {
         // They are common, and a failed conversion makes an exception.
-        return None;
+        return Ok(None);
     }
-    (value.extract::<u64>().map(i128::from))
-        .or_else(|_| value.extract())
-        .ok()
+    match if_able(value, value.extract::<u64>())? {
+        Some(number) => Ok(Some(number.into())),
+        None => if_able(value, value.extract()),
+    }
 }
 
 fn write_string(text: &str, out: &mut Vec<u8>) -> std::io::Result<()> {

@@ -30,7 +30,7 @@ impl Sampler {
             Vec::new(),
         );
         let stride = 4096usize.div_ceil(shape.bytes());
-py.detach(|| each(self.0.grids(shape)?, stride, |bits| append(&mut all, &bits)))?;
+        py.detach(|| each(self.0.grids(shape)?, stride, |bits| append(&mut all, &bits)))?;
         Ok(all.into_pyarray(py))
     }
 
@@ -60,7 +60,9 @@ py.detach(|| each(self.0.grids(shape)?, stride, |bits| append(&mut all, &bits)))
 }
 
 fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) -> Result<()> {
-    Ok(all.try_reserve(more.len()).map(|()| all.extend_from_slice(more))?)
+    Ok(all
+        .try_reserve(more.len())
+        .map(|()| all.extend_from_slice(more))?)
 }
 
 /// Looks at the clock once in `stride` draws, since that costs more than a small one does.

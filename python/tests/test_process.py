@@ -154,3 +154,12 @@ except MemoryError:
     print(oracle.digits_duel(4))
 """
     assert run_script(script) == "1\n"
+
+
+def test_ctrl_c_is_not_lost_while_a_dict_is_read() -> None:
+    class Interrupted:
+        def __iter__(self) -> None:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        grundy.Oracle().evaluate({"sum": {"games": Interrupted()}})

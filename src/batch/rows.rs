@@ -40,7 +40,7 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
         ..Size::EMPTY
     };
     let (mut rest, mut rules) = (&message[..], HashSet::new());
-    let (mut start, mut queries, mut cost) = (0, 0, Cost::default());
+    let (mut start, mut queries, mut cost, mut limit) = (0, 0, Cost::default(), LOOSE_PIECE);
     while let Some(query) = rows::next_query(&mut rest)? {
         let (reading, parts) = estimate(query, outputs.best_moves, &mut rules, limits)?;
         let wins = outputs.row_cost(query.len(), || wins_bound(query));
@@ -49,10 +49,11 @@ pub fn plan(message: Bytes, limits: &Limits) -> Result<Batch, Fault> {
         size.listed_bytes = size.listed_bytes.saturating_add(wins.reply);
 
         (queries, cost) = (queries + 1, cost.plus(1, reading.and(wins)));
-        if !cost.is_within(batch.piece_limit(LOOSE_PIECE)) && size.queries <= limits.batch_queries {
+        if !cost.is_within(limit) && size.queries <= limits.batch_queries {
             let end = message.len() - rest.len();
             batch.push(run(start..end), queries, cost);
             (start, queries, cost) = (end, 0, Cost::default());
+            limit = batch.piece_limit(LOOSE_PIECE);
         }
     }
     if queries > 0 {
@@ -110,14 +111,8 @@ fn estimate<'a>(
 
 impl Run {
     /// Gives the steps that it took beyond those that it ticked.
-    #[inline]
+    #[inline(never)]
     fn answer_one(&mut self, work: &mut Work, query: &[u8]) -> Result<u64, Fault> {
-        // Building a query and an answer would be most of a duel's work.
-        if let Some(n) = rows::plain_duel(query).filter(|_| self.outputs == Outputs::new()) {
-            rows::put_value(Duel(n).value(&work.math), &mut self.answers);
-            self.tally.count(Kind::Game(GameKind::DigitsDuel), 1);
-            return Ok(ROW_STEPS / 4);
-        }
         work.meter.tick(3 * query.len() as u64)?;
         let (kind, answer) = match Query::from_message(rows::decode_query(query)?) {
             Ok(query) => (Some(query.kind()), answer(work, self.outputs, &query)?),
@@ -135,11 +130,19 @@ impl Run {
 
 impl Piece for Run {
     fn answer(&mut self, work: &mut Work) -> Result<Part, Fault> {
-        let fields = self.fields.clone();
+        let (fields, is_plain) = (self.fields.clone(), self.outputs == Outputs::new());
         let (mut rest, mut unanswered) = (&fields[..], fields.len());
         let mut answer_all = || {
             while let Some(query) = rows::next_query(&mut rest)? {
-                let steps = self.answer_one(work, query)?;
+                let steps = match rows::plain_duel(query).filter(|_| is_plain) {
+                    // Building a query and an answer would be most of a duel's work.
+                    Some(n) => {
+                        rows::put_value(Duel(n).value(&work.math), &mut self.answers);
+                        self.tally.count(Kind::Game(GameKind::DigitsDuel), 1);
+                        ROW_STEPS / 4
+                    }
+                    None => self.answer_one(work, query)?,
+                };
                 unanswered = rest.len();
                 work.meter.finish(1, steps)?;
             }

@@ -84,7 +84,7 @@ impl Client {
                     {
                         labels
                             .winning_moves
-                            .reserve(moves.data.len())
+                            .reserve(moves.data.len() / moves.width.max(1) as usize)
                             .map_err(Refusal::from)?;
                     }
                     (labels.append_message(batch, outputs, response))

@@ -80,7 +80,7 @@ impl Facts<'_> {
             (Code::Unauthenticated, false) => (
                 ClientErrorKind::Unauthenticated,
                 Some(Remedy::GiveToken),
-                format!("outputs a token{detail}"),
+                format!("wants a token{detail}"),
             ),
             (Code::Unauthenticated, true) => (
                 ClientErrorKind::Unauthenticated,

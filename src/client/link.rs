@@ -137,9 +137,14 @@ impl Link {
         &self,
         request: pb::EvaluateColumnsRequest,
     ) -> Result<pb::evaluate_columns_response::Kind, ClientError> {
+        let rules = match &request.kind {
+            Some(pb::evaluate_columns_request::Kind::Heap(_)) => 1,
+            Some(pb::evaluate_columns_request::Kind::Coins(coins)) => coins.axes.len(),
+            _ => 0,
+        };
         let call = self.caller.retry(
             self.caller.retry_for,
-            self.time_for(request.encoded_len() as u64, 0),
+            self.time_for(request.encoded_len() as u64, rules),
             |mut stub| {
                 let request = self
                     .caller

@@ -8,6 +8,7 @@ use prost::Message;
 
 use super::lone_heap::{self, Wrapped};
 use crate::Outputs;
+use crate::games::Bound;
 use crate::wire::{Limits, MAX_ANSWER_BYTES, Size, len_with_header, proto as pb};
 use crate::{Game, Query, Refusal};
 
@@ -53,7 +54,11 @@ impl Row {
         let needs_bound = outputs.winning_moves.is_some() || (scans > 0 && !rules.is_empty());
         let (parts, bound) = (
             query.parts(),
-            needs_bound.then(|| query.bound()).unwrap_or_default(),
+            if needs_bound {
+                query.bound()
+            } else {
+                Bound::default()
+            },
         );
         let message = query.into_message();
         let len = message.encoded_len();

@@ -10,11 +10,15 @@ const MOST_BYTES: usize = 90;
 
 /// Rules that a larger table would answer, each with the largest size that was asked about.
 #[derive(Default)]
-pub struct Missing(Vec<(Rule, u64)>);
+pub struct Missing {
+    rules: Vec<(Rule, u64)>,
+    /// Set once the query is refused. Every rule that no table covers then counts, and none is computed.
+    pub is_settled: bool,
+}
 
 impl Missing {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.rules.is_empty()
     }
 
     #[cold]
@@ -38,9 +42,9 @@ impl Missing {
             Some(End::Steps) => "the rule's values take more than --max-work to compute".to_owned(),
             _ => format!("sizes above {LARGEST_COMPUTED} are not computed on demand"),
         };
-        match self.0.iter().position(|(known, _)| known == rule) {
-            Some(at) => self.0[at].1 = self.0[at].1.max(size),
-            None if self.0.len() < MOST_BYTES => self.0.push((rule.clone(), size)),
+        match self.rules.iter().position(|(known, _)| known == rule) {
+            Some(at) => self.rules[at].1 = self.rules[at].1.max(size),
+            None if self.rules.len() < MOST_BYTES => self.rules.push((rule.clone(), size)),
             None => {}
         }
         Refusal::over_limit(cause)
@@ -49,7 +53,12 @@ impl Missing {
     #[cold]
     pub fn advise(self, mut refusal: Refusal) -> Refusal {
         let line = |(rule, size): &(Rule, u64)| format!("`{rule} {}`", round_up(*size));
-        let lines = self.0.iter().map(line).collect::<Vec<_>>().join(" and ");
+        let lines = self
+            .rules
+            .iter()
+            .map(line)
+            .collect::<Vec<_>>()
+            .join(" and ");
         refusal.message += &match lines.len() {
             0 => String::new(),
             1..=MOST_BYTES => format!("; add {lines} to {CATALOGUE}"),

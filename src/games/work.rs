@@ -57,15 +57,16 @@ impl<'a> Work<'a> {
         if let Some(values) = tabled.find(|values| size <= values.reach()) {
             return Ok(Values::Tabled(values));
         }
-        let end = match size <= LARGEST_COMPUTED || rule.can_be_proved() {
-            true => match self.shelf.values(&mut self.meter, rule, size)? {
-                computed if size <= computed.values.reach() => {
-                    return Ok(Values::Computed(computed));
-                }
-                computed => computed.end,
-            },
-            false => Some(End::Size),
-        };
+        let end =
+            match !self.missing.is_settled && (size <= LARGEST_COMPUTED || rule.can_be_proved()) {
+                true => match self.shelf.values(&mut self.meter, rule, size)? {
+                    computed if size <= computed.values.reach() => {
+                        return Ok(Values::Computed(computed));
+                    }
+                    computed => computed.end,
+                },
+                false => Some(End::Size),
+            };
         Err(self.missing.refuse(rule, size, end))
     }
 

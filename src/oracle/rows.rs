@@ -62,15 +62,14 @@ fn terms<'a, 'w: 'a>(
                 }
                 Ok(_) => terms.clear(),
                 Err(refusal) => {
-                    drop(terms);
                     // The advice is to cover the later games too.
-                    let mut later = games[index + 1..].iter();
-                    while !work.missing.is_empty()
-                        && !work.meter.is_stopped()
-                        && let Some(game) = later.next()
-                    {
-                        let _ = game.validate(work);
-                    }
+                    work.missing.is_settled = true;
+                    let later = if work.missing.is_empty() {
+                        &[]
+                    } else {
+                        &games[index + 1..]
+                    };
+                    later.iter().for_each(|game| drop(game.validate(work)));
                     return Err(refusal.in_game(index));
                 }
             }

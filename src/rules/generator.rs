@@ -80,10 +80,12 @@ impl Computed {
         generator.finish()
     }
 
-    /// The bytes that values up to `size` take when nothing further has been asked for.
+    /// The bytes that values up to `size` take when nothing further has been asked for. A size
+    /// that is out of reach takes them all.
     pub fn bytes_for(&self, size: u64) -> u64 {
         let mut stages = self.progress.stages.iter();
-        (stages.find(|&&(reach, _)| size <= reach)).map_or(0, |&(_, bytes)| bytes)
+        let first = stages.clone().find(|&&(reach, _)| size <= reach);
+        first.or(stages.next_back()).map_or(0, |&(_, bytes)| bytes)
     }
 
     /// Whether `size` is answered only once the period is proved.

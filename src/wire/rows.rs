@@ -61,7 +61,7 @@ impl Outputs {
 }
 
 /// Takes fields off `request` up to the next query, and gives that query.
-#[inline]
+#[inline(always)]
 pub fn next_query<'a>(request: &mut &'a [u8]) -> Result<Option<&'a [u8]>, Malformed> {
     while !request.is_empty() {
         if let fields::Field {

@@ -108,11 +108,11 @@ fn a_sum_keeps_one_copy_of_each_rule_and_is_refused_past_the_memory_limit() {
     let ((found, _), mib) = peak(|| answer(&oracle, Query::sum(growing)));
     assert!(found.value().is_ok() && mib < 128, "{mib} MiB");
 
-    let heaps = wide_heaps(12, 3_000_000);
+    let heaps = wide_heaps(18, 3_000_000);
     let ((found, _), mib) = peak(|| answer(&oracle, Query::sum(heaps.clone())));
     let refusal = found.value().unwrap_err();
     assert!(
-        refusal.message.contains("128 MiB") && mib < 224,
+        refusal.message.contains("192 MiB") && mib < 256,
         "{refusal}, {mib} MiB"
     );
     assert_eq!(refusal.reason, Reason::OverLimit);
@@ -120,14 +120,26 @@ fn a_sum_keeps_one_copy_of_each_rule_and_is_refused_past_the_memory_limit() {
     let alone: Vec<_> = heaps.map(Query::from).collect();
     let (answers, mib) = peak(|| oracle.evaluate_batch(&alone));
     assert!(
-        answers.iter().all(|answer| answer.value().is_ok()) && mib < 224,
+        answers.iter().all(|answer| answer.value().is_ok()) && mib < 256,
         "{mib} MiB"
     );
 
     // The batch now has long values of all these rules in hand, which a small sum must not pay for.
     let small = Query::sum(wide_heaps(40, 9));
     let answers = oracle.evaluate_batch(&[&alone[..], std::slice::from_ref(&small)].concat());
-    assert!(answers[12].value().is_ok() && answers[12] == limited(999_999).evaluate(&small));
+    assert!(answers[18].value().is_ok() && answers[18] == limited(999_999).evaluate(&small));
+}
+
+#[test]
+fn a_sum_that_is_refused_computes_no_further_rule() {
+    let later = wide_heaps(255, 2_500_000);
+    let sum = Query::sum(
+        [Heap::new("grundy", 100_000_000).into()]
+            .into_iter()
+            .chain(later),
+    );
+    let (found, steps) = answer(&limited(250_000_004), sum);
+    assert!(found.value().unwrap_err().message.contains("add each rule") && steps < 1_000_000);
 }
 
 #[test]

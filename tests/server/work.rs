@@ -13,9 +13,10 @@ use crate::support::process::Server;
 use crate::support::raw::{self, framed};
 use crate::{assert_exchange, connected};
 
-/// A sum of rules that each take a whole work limit before they give up on a period.
-fn slow_sum(size: u64) -> bytes::Bytes {
-    let heap = |k| messages::heap_game(&format!("0.{:o}07", 8 * k + 6), size);
+/// A sum of 256 new rules, which take two billion steps in all.
+fn slow_sum(round: usize) -> bytes::Bytes {
+    let heap =
+        |k: usize| messages::heap_game(&format!("take:1,3-{}", 200_000 + 256 * round + k), 100_000);
     let kind = Some(pb::query::Kind::Sum(pb::Sum {
         games: (1..=256).map(heap).collect(),
     }));
@@ -96,7 +97,7 @@ async fn long_queries_take_turns_and_stop_at_a_deadline_or_a_hang_up() {
         let before = server.metric("steps_total");
         let headers = [("grpc-timeout", if has_deadline { "100m" } else { "1H" })];
         let (mut sender, mut receiver) = raw.open_with(raw::EVALUATE, &headers).await;
-        sender.finish_with(slow_sum(1_000_000));
+        sender.finish_with(slow_sum(turn));
         if has_deadline {
             assert_eq!(receiver.end().await.code(), Code::DeadlineExceeded);
         } else {
@@ -121,7 +122,7 @@ async fn long_queries_take_turns_and_stop_at_a_deadline_or_a_hang_up() {
             .metric_until("open_streams", |open| open == 0.0)
             .await;
         let steps = server.metric("steps_total") - before;
-        assert!(steps < 60.0 * LIMIT, "{steps}");
+        assert!(steps < 1.5e9, "{steps}");
     }
 }
 
@@ -157,7 +158,7 @@ async fn a_batch_computes_each_rule_once_within_the_memory_bound() {
 
     let client = Client::connect(&server.address).await.unwrap();
     let answer = client
-        .evaluate([Query::sum(wide_heaps(16, 3_000_000).cycle().take(400))])
+        .evaluate([Query::sum(wide_heaps(20, 3_000_000).cycle().take(400))])
         .next()
         .await;
     assert!(
@@ -167,11 +168,11 @@ async fn a_batch_computes_each_rule_once_within_the_memory_bound() {
             .value()
             .unwrap_err()
             .message
-            .contains("128 MiB")
+            .contains("192 MiB")
     );
     #[cfg(target_os = "linux")]
     assert!(
-        server.process.memory("VmHWM") < 300.0,
+        server.process.memory("VmHWM") < 330.0,
         "{}",
         server.process.memory("VmHWM")
     );

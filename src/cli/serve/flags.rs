@@ -23,7 +23,8 @@ pub struct Flags {
     #[arg(default_value = "localhost:50051")]
     pub listen: Vec<Address>,
 
-    /// Threads for heavy batches, and as many again for the network [default: one for each core]
+    /// Threads for heavy batches, and as many again each for long queries and for the network
+    /// [default: one for each core]
     #[arg(long, env = "GRUNDY_THREADS", value_name = "N", value_parser = count(1024))]
     pub threads: Option<u64>,
 

@@ -51,7 +51,11 @@ pub fn check<W: Word>(
         ..=MOST_LEDS if is_in_reading_order(kernel, rows, cols) => return Ok(()),
         2..=LEDS_KEPT => SCRATCH.with_borrow_mut(|scratch| scratch.find(kernel, rows, cols)),
 
-        ..=MOST_LEDS => Scratch::default().find(kernel, rows, cols),
+        ..=MOST_LEDS => {
+            // So many slots outgrow the caches.
+            meter.tick(16 * rows.len() as u64)?;
+            Scratch::default().find(kernel, rows, cols)
+        }
 
         len => {
             let message = format!("led_rows has {len} entries and can have {MOST_LEDS}");

@@ -274,10 +274,13 @@ impl<'a, W: Word> Columns<'a, W> {
 }
 
 impl Refusal {
-    /// Takes the message of another answer, if that is a refusal too.
+    /// Takes the message of another answer, if that asks for a table too.
     pub(crate) fn worded_as(self, other: Option<Answer>) -> Self {
         match other {
-            Some(Answer::Refusal(Self { message, .. })) => Self { message, ..self },
+            Some(Answer::Refusal(other)) if other.asks_for_a_table() => Self {
+                message: other.message,
+                ..self
+            },
             _ => self,
         }
     }

@@ -42,7 +42,7 @@ impl<'w> LabelWriter<'_, 'w> {
     }
 
     /// Writes every label but those of the winning moves.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, index: usize, game: &Sum<impl Position>) -> Result<(), Halt> {
         let best = self
             .outputs
