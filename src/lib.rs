@@ -57,7 +57,7 @@ mod wire;
 pub use client::{Answers, Client, ClientBuilder, ClientError, ClientErrorKind, Compression};
 pub use games::{
     Action, AxisTurn, Coins, Game, GridShape, Heap, Move, Reason, Rectangle, Rectoggle, Refusal,
-    Turn,
+    Style, Turn,
 };
 pub use nimber::{Kernel, Nimber, Word};
 pub use oracle::{

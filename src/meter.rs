@@ -68,6 +68,8 @@ pub type Watcher<'a> = &'a mut dyn FnMut(Reading) -> bool;
 
 pub struct Meter<'a> {
     limit: u64,
+    /// The most that may be charged now.
+    ceiling: u64,
     /// What the current query has used of its limits.
     charged: u64,
     held: u64,
@@ -85,6 +87,7 @@ impl<'a> Meter<'a> {
     pub fn new(limit: u64, watcher: Option<Watcher<'a>>) -> Self {
         Self {
             limit,
+            ceiling: limit,
             charged: 0,
             held: 0,
             steps: 0,
@@ -135,10 +138,18 @@ impl<'a> Meter<'a> {
     #[inline]
     pub fn charge(&mut self, steps: u64) -> Result<(), Halt> {
         self.charged = self.charged.saturating_add(steps);
-        match self.charged <= self.limit {
+        match self.charged <= self.ceiling {
             true => Ok(()),
             false => Err(Halt::Steps(self.limit)),
         }
+    }
+
+    /// Replaces the account that [`Self::charge`] draws on: the steps that it allows, and those used.
+    pub fn swap_account(&mut self, (ceiling, charged): (u64, u64)) -> (u64, u64) {
+        (
+            std::mem::replace(&mut self.ceiling, ceiling),
+            std::mem::replace(&mut self.charged, charged),
+        )
     }
 
     /// Charges and ticks.

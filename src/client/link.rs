@@ -98,6 +98,7 @@ impl Link {
         rows: Vec<Row>,
         outputs: Outputs,
     ) -> Result<Vec<Answer>, ClientError> {
+        // A server that ignores `with_after` gives itself away by a best move without it.
         let rules: HashSet<_> = rows.iter().flat_map(|row| &row.rules).collect();
         let call = self.caller.retry(
             self.caller.retry_for,
@@ -106,8 +107,12 @@ impl Link {
                 let request = self.caller.request(pb::EvaluateRequest {
                     batch_id: 0,
                     queries: rows.iter().map(|row| row.message.clone()).collect(),
-                    with_moves: outputs.best_moves,
+                    with_moves: outputs.best_moves
+                        || (outputs.after
+                            && rows.iter().all(|row| row.message.check_move.is_none())),
                     max_winning_moves: outputs.winning_moves,
+                    style: outputs.style.number(),
+                    with_after: outputs.after,
                 });
                 async move { stub.evaluate(request).await }
             },
@@ -128,6 +133,20 @@ impl Link {
             |answer: &Answer| (answer.evaluation()).is_some_and(|e| e.winning_move_count.is_none());
         if outputs.winning_moves.is_some() && answers.iter().any(is_uncounted) {
             return Err(self.unsupported("counts and lists of winning moves"));
+        }
+        let lacks_after = |it: &crate::Evaluation| {
+            let is_made = it.check.as_ref().map_or(it.best_move.is_some(), |verdict| {
+                verdict.grundy_after().is_some()
+            });
+            is_made && it.after.is_none()
+        };
+        if outputs.after
+            && answers
+                .iter()
+                .filter_map(Answer::evaluation)
+                .any(lacks_after)
+        {
+            return Err(self.unsupported("the position after a move"));
         }
         Ok(answers)
     }

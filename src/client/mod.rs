@@ -28,7 +28,8 @@ pub use self::error::{ClientError, ClientErrorKind};
 use self::link::Link;
 use self::packer::Parcel;
 use crate::Outputs;
-use crate::{Answer, Query};
+use crate::oracle::Line;
+use crate::{Answer, Evaluation, Query, Style};
 
 const BATCHES_IN_FLIGHT: usize = 4;
 
@@ -76,6 +77,34 @@ impl Client {
     pub fn with_winning_moves(mut self, most: Option<u32>) -> Self {
         self.outputs.winning_moves = most;
         self
+    }
+
+    /// Sets how best moves are chosen.
+    #[must_use]
+    pub fn with_style(mut self, style: Style) -> Self {
+        self.outputs.style = style;
+        self
+    }
+
+    /// Sets whether evaluations include [the position after a move](crate::Evaluation::after), and
+    /// the best move if that is the one which leads to it.
+    #[must_use]
+    pub fn with_after(mut self, with_after: bool) -> Self {
+        self.outputs.after = with_after;
+        self
+    }
+
+    /// Like [`Oracle::line`](crate::Oracle::line), with one call for each move.
+    pub async fn line(
+        &self,
+        start: &Query,
+        most_moves: usize,
+    ) -> Result<Vec<Evaluation>, ClientError> {
+        let (client, mut line) = (self.clone().with_after(true), Line::new(start, most_moves));
+        while let Some(answer) = client.evaluate(line.next_query()).next().await {
+            line.push(answer?)?;
+        }
+        Ok(line.played)
     }
 
     /// Answers each query once, in order, in constant memory however many there are.

@@ -51,7 +51,7 @@ impl Row {
             .cloned()
             .collect();
         let scans = u64::from(outputs.best_moves) + u64::from(query.check.is_some());
-        let needs_bound = outputs.winning_moves.is_some() || (scans > 0 && !rules.is_empty());
+        let needs_bound = outputs.needs_bound() || (scans > 0 && !rules.is_empty());
         let (parts, bound) = (
             query.parts(),
             if needs_bound {
@@ -122,8 +122,8 @@ pub fn pack(
                             listed_bytes: 0,
                             ..size
                         }) {
-                            Ok(()) => Parcel::Counted(query.into()),
-                            Err(_) => Parcel::Refused(refusal),
+                            Ok(()) if outputs.lists_moves() => Parcel::Counted(query.into()),
+                            _ => Parcel::Refused(refusal),
                         },
                     ));
                 }

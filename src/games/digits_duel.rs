@@ -1,7 +1,8 @@
 //! Digits Duel: of the numbers 2 to n + 1, a move removes some that share a divisor.
 
 use super::moves::{Action, Illegal};
-use super::{Position, Refusal, Rules, Work};
+use super::strong::removals;
+use super::{Game, Position, Refusal, Rules, Work};
 use crate::meter::Halt;
 use crate::nimber::{Arithmetic, Word};
 use crate::table::Sections;
@@ -58,6 +59,14 @@ impl Position for Duel {
 
     fn least_move(&self, _: &mut Work) -> Result<Option<Action>, Halt> {
         Ok((self.0 > 0).then_some(Action::Remove(1)))
+    }
+
+    fn after(&self, _: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
+        Ok(vec![Game::DigitsDuel(self.0 - action.removed())])
+    }
+
+    fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt> {
+        removals(work, 1, self.largest_removal(), most)
     }
 }
 

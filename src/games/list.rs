@@ -116,4 +116,8 @@ with_games!(enums);
 
 impl Position for AnyPosition<'_> {
     delegate_position!(with_position);
+
+    fn after(&self, work: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
+        with_position!(self, |it| it.after(work, action))
+    }
 }

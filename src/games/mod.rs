@@ -11,6 +11,7 @@ pub(crate) mod nim;
 pub(crate) mod rectoggle;
 mod refusal;
 mod shelf;
+mod strong;
 mod sum;
 mod traits;
 mod wins;
@@ -29,7 +30,9 @@ pub use rectoggle::{GridShape, Rectangle, Rectoggle};
 pub use refusal::{Reason, Refusal};
 #[cfg(feature = "cli")]
 pub(crate) use shelf::Shelf;
+pub(crate) use strong::STRONG_STEPS;
+pub use strong::Style;
 pub(crate) use sum::{Sum, Term};
 pub(crate) use traits::{Position, Rules};
-pub(crate) use wins::{Bound, LISTING_STEPS, Wins};
+pub(crate) use wins::{Bound, LISTING_STEPS, MOST_FLIPS, Wins};
 pub(crate) use work::{Values, Work};

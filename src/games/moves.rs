@@ -69,6 +69,14 @@ impl Move {
 }
 
 impl Action {
+    /// How many tokens it takes away.
+    pub(super) fn removed(self) -> u64 {
+        match self {
+            Self::Remove(count) | Self::Split(count, _) => count,
+            _ => 0,
+        }
+    }
+
     /// The count of a move that must be a removal from `size` things.
     pub(super) fn removal(self, game: &'static str, size: u64) -> Result<u64, Illegal> {
         match (self, size) {

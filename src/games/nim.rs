@@ -1,7 +1,8 @@
 //! A Nim heap: a move removes any number of tokens.
 
 use super::moves::{Action, Illegal};
-use super::{Position, Refusal, Rules, Work};
+use super::strong::removals;
+use super::{Game, Position, Refusal, Rules, Work};
 use crate::meter::Halt;
 use crate::nimber::Arithmetic;
 
@@ -35,5 +36,13 @@ impl Position for Nim {
 
     fn least_move(&self, _: &mut Work) -> Result<Option<Action>, Halt> {
         Ok((self.0 > 0).then_some(Action::Remove(1)))
+    }
+
+    fn after(&self, _: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
+        Ok(vec![Game::NimHeap(self.0 - action.removed())])
+    }
+
+    fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt> {
+        removals(work, 1, self.0, most)
     }
 }

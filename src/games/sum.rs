@@ -1,12 +1,15 @@
 //! Several games side by side, of which a move changes one.
 
 use super::moves::{Action, Illegal, Move};
-use super::{Position, Refusal, Wins, Work};
+use super::{Game, Position, Refusal, Wins, Work};
 use crate::meter::Halt;
+
+/// The most games that a move may leave, which is as many as a batch holds by default.
+pub const MOST_GAMES: usize = 250_000;
 
 /// A position with its value.
 pub struct Term<P> {
-    position: P,
+    pub(super) position: P,
     value: u64,
 }
 
@@ -25,7 +28,7 @@ impl<P: Position> Term<P> {
 
 /// A sum, or a lone game, which plays like a sum of one except that its moves name no game.
 pub struct Sum<'a, P> {
-    terms: &'a [Term<P>],
+    pub(super) terms: &'a [Term<P>],
     lone: bool,
     pub value: u64,
 }
@@ -47,7 +50,7 @@ impl<'a, P: Position> Sum<'a, P> {
     }
 
     /// A move to value 0, or else the move that changes least.
-    pub fn best_move(&self, work: &mut Work) -> Result<Option<Move>, Halt> {
+    pub(super) fn plain_move(&self, work: &mut Work) -> Result<Option<Move>, Halt> {
         for (index, term) in (0..).zip(self.terms) {
             let action = match self.value {
                 0 => term.position.least_move(work)?,
@@ -75,6 +78,27 @@ impl<'a, P: Position> Sum<'a, P> {
             wins.game = index;
             term.position.find_wins(work, self.value, wins)
         })
+    }
+
+    /// What a legal move leaves of `games`, which are those of the terms.
+    pub fn after(
+        &self,
+        work: &mut Work,
+        games: &[Game],
+        chosen: Move,
+    ) -> Result<Vec<Game>, Refusal> {
+        let at = chosen.game.unwrap_or(0) as usize;
+        let left = work.aside(u64::MAX, |work| {
+            self.terms[at].position.after(work, chosen.action)
+        })??;
+        let count = games.len() - 1 + left.len();
+        if count > MOST_GAMES {
+            return Err(Refusal::over_limit(format!(
+                "after would have {count} games and can have {MOST_GAMES}"
+            )));
+        }
+        work.meter.tick(50 * count as u64)?;
+        Ok([&games[..at], &left, &games[at + 1..]].concat())
     }
 
     /// The value that a move leaves, or else the rule that it breaks.

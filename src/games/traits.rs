@@ -1,7 +1,7 @@
 //! What a game must provide.
 
 use super::moves::{Action, Illegal};
-use super::{Bound, Refusal, Wins, Work};
+use super::{Bound, Game, Refusal, Wins, Work};
 use crate::meter::Halt;
 use crate::nimber::Arithmetic;
 
@@ -66,10 +66,28 @@ pub trait Position {
         let only = self.lowering_move(work, change)?;
         wins.found(&mut work.meter, only.is_some().into(), only)
     }
+
+    /// The games that a legal move leaves in place of this one. It charges the steps for making
+    /// them, and for validating them again.
+    fn after(&self, work: &mut Work, action: Action) -> Result<Vec<Game>, Refusal>;
+
+    /// The legal moves, or a fixed selection of about `most` of them. It charges its steps.
+    fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt>;
+
+    /// How much less a legal move leaves to play. It charges its steps. The default counts the
+    /// tokens that go.
+    fn gain(&self, _: &mut Work, action: Action) -> Result<i128, Halt> {
+        Ok(action.removed().into())
+    }
+
+    /// A strong move in this game alone, whose value is given, if it has a quicker way to one.
+    fn strong_move(&self, _: &mut Work, _value: u64) -> Result<Option<Action>, Halt> {
+        Ok(None)
+    }
 }
 
-/// Implements [`Position`] for a type that holds one of several. `$with!(self, |it| body)` evaluates
-/// the body for whichever it is.
+/// Implements [`Position`], all but `after`, for a type that holds one of several.
+/// `$with!(self, |it| body)` evaluates the body for whichever it is.
 macro_rules! delegate_position {
     ($with:ident) => {
         #[inline]
@@ -91,6 +109,14 @@ macro_rules! delegate_position {
 
         fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
             $with!(self, |it| it.find_wins(work, change, wins))
+        }
+
+        fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt> {
+            $with!(self, |it| it.some_moves(work, most))
+        }
+
+        fn gain(&self, work: &mut Work, action: Action) -> Result<i128, Halt> {
+            $with!(self, |it| it.gain(work, action))
         }
     };
 }

@@ -3,11 +3,13 @@
 use super::{Action, Refusal};
 use crate::meter::{Halt, Meter};
 
+/// The most LEDs or coins that a move may flip, for the position after it to list them.
+pub const MOST_FLIPS: u64 = 4096;
 /// What a listed move costs.
 pub const LISTING_STEPS: u64 = 64;
 
-/// What a game's moves may come to, as far as that shows without its values. Only `moves` is
-/// relied on. The rest sizes batches and chooses threads.
+/// What a game's moves may come to, as far as that shows without its values. Only `moves` and
+/// `added` are relied on. The rest sizes batches and chooses threads.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bound {
     /// At most how many moves win.
@@ -16,6 +18,8 @@ pub struct Bound {
     pub steps: u64,
     /// The steps for finding or checking one move, where a short query can make those many.
     pub scan: u64,
+    /// At most how many bytes one move adds to a position on the wire, beyond a second copy of it.
+    pub added: u64,
 }
 
 impl Bound {
@@ -27,6 +31,7 @@ impl Bound {
             moves,
             steps,
             scan: 0,
+            added: 0,
         }
     }
 
@@ -35,6 +40,7 @@ impl Bound {
             moves: self.moves.saturating_add(other.moves),
             steps: self.steps.saturating_add(other.steps),
             scan: self.scan.max(other.scan),
+            added: self.added.max(other.added),
         }
     }
 }

@@ -70,6 +70,23 @@ impl<'a> Work<'a> {
         Err(self.missing.refuse(rule, size, end))
     }
 
+    /// Runs a job on so many steps of its own, apart from the query's limit. `Err` means that the work
+    /// was stopped.
+    pub fn aside<T>(
+        &mut self,
+        steps: u64,
+        job: impl FnOnce(&mut Self) -> Result<T, Refusal>,
+    ) -> Result<Result<T, Refusal>, Halt> {
+        let account = self.meter.swap_account((steps, 0));
+        let result = job(self);
+        self.meter.swap_account(account);
+        if self.meter.is_stopped() {
+            Err(Halt::Stopped)
+        } else {
+            Ok(result)
+        }
+    }
+
     /// Runs the work on one query, or on some of one column. Its refusal says what would mend it.
     /// `Err` means that the work was stopped.
     #[inline]

@@ -1,4 +1,4 @@
-use crate::games::{Move, Refusal};
+use crate::games::{Game, Move, Refusal};
 use crate::nimber::Nimber;
 
 /// The answer to a [`Query`](crate::Query).
@@ -38,8 +38,8 @@ impl Answer {
 pub struct Evaluation {
     /// The Grundy value. The player to move wins unless it is 0.
     pub grundy: u64,
-    /// If moves were asked for and the game is not over: a winning move if there is one, and
-    /// otherwise a move that changes least. Which of several may change between releases.
+    /// If moves were asked for and the game is not over: a winning move if there is one, chosen in
+    /// the [style](crate::Style) that was asked for. Which of several may change between releases.
     pub best_move: Option<Move>,
     /// The verdict on the move given to [`Query::checking`](crate::Query::checking).
     pub check: Option<Verdict>,
@@ -47,6 +47,9 @@ pub struct Evaluation {
     pub winning_move_count: Option<u64>,
     /// As many of them as were asked for. Their order may change between releases.
     pub winning_moves: Vec<Move>,
+    /// If [that was asked](crate::Oracle::with_after): the games that the checked move leaves or,
+    /// without one, that the best move leaves. `None` if the move is illegal or the game is over.
+    pub after: Option<Vec<Game>>,
 }
 
 impl Evaluation {
@@ -58,6 +61,7 @@ impl Evaluation {
             check: None,
             winning_move_count: None,
             winning_moves: Vec::new(),
+            after: None,
         }
     }
 

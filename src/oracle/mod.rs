@@ -3,6 +3,7 @@
 mod answer;
 pub(crate) mod columns;
 mod cost;
+mod line;
 mod outputs;
 pub(crate) mod query;
 pub(crate) mod rows;
@@ -10,6 +11,7 @@ pub(crate) mod rows;
 pub use answer::{Answer, Evaluation, Verdict, Winner};
 pub use columns::{Bits, Columns, Labels, Numbers, RectoggleColumns};
 pub(crate) use cost::Cost;
+pub(crate) use line::Line;
 #[cfg(feature = "client")]
 pub(crate) use outputs::MAX_MOVE_BYTES;
 pub use outputs::Outputs;
@@ -19,7 +21,7 @@ use std::borrow::Borrow;
 
 use self::columns::{ColumnKind, Products};
 
-use crate::games::{Refusal, Work, digits_duel};
+use crate::games::{Refusal, Style, Work, digits_duel};
 use crate::meter::{Meter, Reading, Watcher};
 use crate::nimber::{Arithmetic, Kernel, Word};
 use crate::table::Table;
@@ -93,6 +95,28 @@ impl Oracle {
         self
     }
 
+    /// Sets how best moves are chosen.
+    #[must_use]
+    pub fn with_style(mut self, style: Style) -> Self {
+        self.outputs.style = style;
+        self
+    }
+
+    /// Sets whether evaluations include [the position after a move](crate::Evaluation::after), and
+    /// the best move if that is the one which leads to it.
+    ///
+    /// ```
+    /// use grundy::{Game, Oracle, Query};
+    ///
+    /// let answer = Oracle::default().with_after(true).evaluate(&Query::digits_duel(4));
+    /// assert_eq!(answer.evaluation().unwrap().after, Some(vec![Game::DigitsDuel(2)]));
+    /// ```
+    #[must_use]
+    pub fn with_after(mut self, with_after: bool) -> Self {
+        self.outputs.after = with_after;
+        self
+    }
+
     /// Refuses a query that would take more than this many steps, each of about a nanosecond.
     /// Work that is close to linear in the query's size is not counted, and computing a rule's values
     /// has a limit of its own, of the same size.
@@ -158,6 +182,34 @@ impl Oracle {
         outputs: Outputs,
     ) -> Vec<Answer> {
         rows::answer_all(&mut self.work(None), outputs, queries)
+    }
+
+    /// Plays both sides, until the game is over or `most_moves` are made.
+    ///
+    /// Each evaluation is of the position before a move, and has the move and what it leaves. From
+    /// the second on, the position is a sum. A move that the query checks is passed over.
+    ///
+    /// ```
+    /// use grundy::{Oracle, Query, Style};
+    ///
+    /// let line = Oracle::default().with_style(Style::Strong).line(&Query::digits_duel(20), 100)?;
+    /// assert_eq!((line.len() % 2, line[0].grundy), (1, 5));
+    /// # Ok::<(), grundy::Refusal>(())
+    /// ```
+    pub fn line(&self, start: &Query, most_moves: usize) -> Result<Vec<Evaluation>, Refusal> {
+        let (work, mut line) = (&mut self.work(None), Line::new(start, most_moves));
+        while let Some(query) = line.next_query() {
+            line.push(rows::answer(
+                work,
+                Outputs {
+                    after: true,
+                    ..self.outputs
+                },
+                &query,
+            )?)?;
+            work.meter.finish(1, rows::ROW_STEPS)?;
+        }
+        Ok(line.played)
     }
 
     /// The Grundy value of the Digits Duel of each `n`.

@@ -1,5 +1,5 @@
 use super::Cost;
-use crate::games::{Bound, LISTING_STEPS};
+use crate::games::{Bound, LISTING_STEPS, STRONG_STEPS, Style};
 
 /// The most bytes that a listed move takes in a row's answer.
 pub const MAX_MOVE_BYTES: u64 = 128;
@@ -14,6 +14,9 @@ pub struct Outputs {
     pub(crate) best_moves: bool,
     /// Count the winning moves, and list at most this many.
     pub(crate) winning_moves: Option<u32>,
+    pub(crate) style: Style,
+    /// Only rows have it.
+    pub(crate) after: bool,
 }
 
 impl Outputs {
@@ -54,7 +57,23 @@ impl Outputs {
             winners: self.winners || other.winners,
             best_moves: self.best_moves || other.best_moves,
             winning_moves: self.winning_moves.max(other.winning_moves),
+            style: if other.style == Style::Plain {
+                self.style
+            } else {
+                other.style
+            },
+            after: self.after || other.after,
         }
+    }
+
+    /// Sets how [`Labels::best_moves`](crate::Labels::best_moves) are chosen.
+    pub fn with_style(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
+    /// Whether any move is chosen in the strong style.
+    pub(crate) fn is_strong(self) -> bool {
+        self.style == Style::Strong && (self.best_moves || self.after)
     }
 
     /// Whether any output needs more of a position than its value.
@@ -66,16 +85,29 @@ impl Outputs {
         self.winning_moves.is_some_and(|most| most > 0)
     }
 
-    /// What finding winning moves adds to a query's cost, if a listed move takes `move_bytes`.
+    /// Whether its cost depends on a game's [`Bound`].
+    pub(crate) fn needs_bound(self) -> bool {
+        self.winning_moves.is_some() || self.is_strong() || self.after
+    }
+
+    /// What winning moves and strong play add to a query's cost, if a listed move takes `move_bytes`.
     pub(crate) fn wins_cost(self, bound: impl FnOnce() -> Bound, move_bytes: u64) -> Cost {
-        let Some(most) = self.winning_moves else {
+        if !self.needs_bound() {
             return Cost::default();
-        };
+        }
         let Bound { steps, moves, .. } = bound();
-        let listed = moves.min(most.into());
+        let listed = moves.min(self.winning_moves.unwrap_or(0).into());
+        // Few of the moves that could win do.
+        let counting = self
+            .winning_moves
+            .map_or(0, |_| steps.saturating_add(listed * LISTING_STEPS / 8));
+        // In a lost position, the replies to each move are counted.
+        let weighing = steps
+            .saturating_add(500)
+            .saturating_mul(moves.min(512))
+            .min(STRONG_STEPS);
         Cost {
-            // Few of the moves that could win do.
-            nanos: steps.saturating_add(listed * LISTING_STEPS / 8),
+            nanos: counting.saturating_add(u64::from(self.is_strong()) * weighing),
             reply: listed * move_bytes,
             scratch: listed * move_bytes,
             ..Cost::default()

@@ -95,8 +95,8 @@ fn evaluate(
         sum.find_wins(work, &mut wins)?;
         found.winning_move_count = Some(wins.count);
     }
-    if outputs.best_moves {
-        found.best_move = sum.best_move(work)?;
+    if outputs.best_moves || (outputs.after && query.check.is_none()) {
+        found.best_move = sum.best_move(work, outputs.style)?;
     }
     if let Some(chosen) = query.check {
         found.check = Some(match sum.judge(work, chosen)? {
@@ -104,6 +104,13 @@ fn evaluate(
             Ok(value) => Verdict::Losing(value),
             Err(rule) => Verdict::Illegal(rule.to_string()),
         });
+    }
+    let made = match &found.check {
+        Some(verdict) => verdict.grundy_after().and(query.check),
+        None => found.best_move,
+    };
+    if let Some(chosen) = made.filter(|_| outputs.after) {
+        found.after = Some(sum.after(work, query.games(), chosen)?);
     }
     Ok(Answer::Evaluation(found))
 }

@@ -1,7 +1,7 @@
 //! Answers to and from messages.
 
 use super::proto as pb;
-use crate::{Answer, Evaluation, Move, Reason, Refusal, Verdict, Winner};
+use crate::{Answer, Evaluation, Game, Move, Reason, Refusal, Verdict, Winner};
 
 impl Refusal {
     pub(crate) fn into_message(self) -> pb::Refusal {
@@ -42,6 +42,7 @@ impl Answer {
                 grundy: Some(evaluation.grundy),
                 best_move: evaluation.best_move.map(Move::into_message),
                 check: evaluation.check.map(check),
+                after: evaluation.after.map(Game::sum_message),
                 winning_move_count: evaluation.winning_move_count,
                 winning_moves: evaluation
                     .winning_moves
@@ -61,6 +62,7 @@ impl Answer {
             Kind::Refusal(refusal) => Self::Refusal(Refusal::from_message(refusal)),
             Kind::Evaluation(evaluation) => Self::Evaluation(Evaluation {
                 grundy: evaluation.grundy?,
+                after: evaluation.after.map(Game::from_sum).transpose().ok()?,
                 best_move: (evaluation.best_move.map(Move::from_message).transpose()).ok()?,
                 check: match evaluation.check {
                     Some(check) => Some(verdict(check)?),

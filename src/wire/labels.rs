@@ -3,7 +3,7 @@
 use super::proto::{self as pb, evaluate_columns_response::Kind};
 
 use crate::oracle::columns::{LABELS, Slice};
-use crate::{Columns, Labels, Numbers, Outputs, Word};
+use crate::{Columns, Labels, Numbers, Outputs, Style, Word};
 
 impl Outputs {
     /// `None` for a request that is answered with plain values.
@@ -18,6 +18,8 @@ impl Outputs {
             winners: outputs.winners,
             best_moves: outputs.best_moves,
             winning_moves: outputs.max_winning_moves,
+            style: Style::of(outputs.style()),
+            after: false,
         }
     }
 
@@ -27,6 +29,23 @@ impl Outputs {
             winners: self.winners,
             best_moves: self.best_moves,
             max_winning_moves: self.winning_moves,
+            style: self.style.number(),
+        }
+    }
+}
+
+impl Style {
+    pub(super) fn of(style: pb::Style) -> Self {
+        match style {
+            pb::Style::Unspecified => Self::Plain,
+            pb::Style::Strong => Self::Strong,
+        }
+    }
+
+    pub(crate) fn number(self) -> i32 {
+        match self {
+            Self::Plain => pb::Style::Unspecified.into(),
+            Self::Strong => pb::Style::Strong.into(),
         }
     }
 }

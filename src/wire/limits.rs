@@ -33,7 +33,7 @@ impl Limits {
             limit if bytes <= limit => Ok(()),
             limit => Err(Refusal::over_limit(format!(
                 "the reply could take {bytes} bytes or more and the limit is {limit} (a quarter of \
-                 --memory-budget); lower max_winning_moves, or split the batch"
+                 --memory-budget); split the batch, or ask for fewer moves"
             ))),
         }
     }

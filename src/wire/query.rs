@@ -9,9 +9,7 @@ impl Query {
         use pb::query::Kind;
         let kind = match self.subject {
             Subject::Game(game) => game.into_lone_message(),
-            Subject::Sum(games) => Kind::Sum(pb::Sum {
-                games: games.into_iter().map(Game::into_message).collect(),
-            }),
+            Subject::Sum(games) => Kind::Sum(Game::sum_message(games)),
             Subject::Nimber(operation, a, b) => {
                 let op = match operation {
                     Operation::Multiply => pb::Op::Multiply,
@@ -41,11 +39,7 @@ impl Query {
             Some(Kind::Nimber(nimber)) => {
                 Subject::Nimber(operation(nimber.op)?, nimber.a, nimber.b)
             }
-            Some(Kind::Sum(sum)) => {
-                let game = |(at, game)| Game::from_message(game).map_err(|bad| bad.in_game(at));
-                let games = sum.games.into_iter().enumerate().map(game);
-                Subject::Sum(games.collect::<Result<_, _>>()?)
-            }
+            Some(Kind::Sum(sum)) => Subject::Sum(Game::from_sum(sum)?),
             None => {
                 return Err(no_kind(
                     "query",
@@ -56,6 +50,19 @@ impl Query {
         let check = (message.check_move.map(Move::from_message).transpose())
             .map_err(|missing| Refusal::invalid(format!("check_move has no {missing}")))?;
         Ok(Self { subject, check })
+    }
+}
+
+impl Game {
+    pub(super) fn sum_message(games: Vec<Self>) -> pb::Sum {
+        pb::Sum {
+            games: games.into_iter().map(Self::into_message).collect(),
+        }
+    }
+
+    pub(super) fn from_sum(sum: pb::Sum) -> Result<Vec<Self>, Refusal> {
+        let game = |(at, game)| Self::from_message(game).map_err(|bad| bad.in_game(at));
+        sum.games.into_iter().enumerate().map(game).collect()
     }
 }
 

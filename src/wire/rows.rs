@@ -8,7 +8,7 @@ use super::proto as pb;
 use crate::games::{Bound, GameKind};
 use crate::oracle::MAX_MOVE_BYTES;
 use crate::oracle::{Cost, Outputs};
-use crate::{Answer, Move, Oracle};
+use crate::{Answer, Move, Oracle, Style};
 
 const QUERIES: u32 = 2;
 const ANSWERS: u8 = 2;
@@ -27,6 +27,9 @@ const CHECK_MOVE: u32 = 5;
 const TURN: u32 = 5;
 const TURN_AXES: u32 = 1;
 
+const LONG_ROW: usize = 256 << 10;
+const MOST_ADDED_BYTES: u64 = 127 << 10;
+
 /// The request without its queries.
 pub fn options(request: &[u8]) -> Result<pb::EvaluateRequest, Malformed> {
     let mut options = pb::EvaluateRequest::default();
@@ -42,21 +45,31 @@ impl Outputs {
         Self {
             best_moves: request.with_moves,
             winning_moves: request.max_winning_moves,
+            style: Style::of(request.style()),
+            after: request.with_after,
             ..Self::new()
         }
     }
 
-    /// What finding winning moves adds to a row of `len` bytes, as both ends reckon it. A long row is taken
+    /// What its moves and the position after one add to a row of `len` bytes, as both ends reckon it. A long row is taken
     /// to have any number of moves, so that a server need not build it to plan its memory.
     pub(crate) fn row_cost(self, len: usize, bound: impl FnOnce() -> Bound) -> Cost {
-        let bound = || {
-            if len > 256 << 10 {
-                Bound::new(u64::MAX, Oracle::DEFAULT_WORK_LIMIT)
-            } else {
-                bound()
-            }
+        let bound = match len {
+            _ if !self.needs_bound() => return Cost::default(),
+            ..=LONG_ROW => bound(),
+            _ => Bound {
+                added: MOST_ADDED_BYTES,
+                ..Bound::new(u64::MAX, Oracle::DEFAULT_WORK_LIMIT)
+            },
         };
-        self.wins_cost(bound, MAX_MOVE_BYTES)
+        let reply = u64::from(self.after) * (2 * len as u64 + 32 + bound.added);
+        let after = Cost {
+            nanos: 4 * reply,
+            reply,
+            scratch: 8 * reply,
+            ..Cost::default()
+        };
+        self.wins_cost(|| bound, MAX_MOVE_BYTES).and(after)
     }
 }
 

@@ -32,6 +32,9 @@ pub async fn evaluate(
     games: &[Game],
     outputs: Outputs,
 ) -> Result<Option<Vec<Answer>>, ClientError> {
+    if outputs.after {
+        return Ok(None);
+    }
     let mut lists: [Vec<u64>; 6] = Default::default();
     let [n, led_counts, led_rows, led_cols, max_rows, max_cols] = &mut lists;
     for game in games {
@@ -87,6 +90,7 @@ async fn evaluate_lists<W: Word>(
             grundy,
             best_move: read(labels.best_moves.as_slice(), index),
             check: None,
+            after: None,
             winning_move_count,
             winning_moves: listed.by_ref().take(count as usize).collect(),
         })

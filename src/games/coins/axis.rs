@@ -123,6 +123,28 @@ impl<'a> Axis<'a> {
         }
     }
 
+    /// The first `most` turns that end at `coin`, from those that turn fewest and nearest coins.
+    pub fn some_turns(&self, coin: u64, most: u64) -> Vec<AxisTurn> {
+        let run = |length: u64| AxisTurn::run(coin - (length - 1), coin);
+        let (coins, before) = (coin.saturating_add(1), |coin| (0..coin).rev());
+        let turns: Box<dyn Iterator<Item = AxisTurn>> = match self {
+            Self::Ruler(ruler, _) => Box::new((1..=ruler.limit.min(coins)).map(run)),
+            Self::Run(set, _) => Box::new(set.up_to(coins).map(run)),
+            Self::Named(rule) => Box::new(named::counts(*rule).flat_map(
+                move |count| -> Box<dyn Iterator<Item = _>> {
+                    match count {
+                        1 => Box::new([AxisTurn::coins(&[coin])].into_iter()),
+                        2 => Box::new(before(coin).map(move |a| AxisTurn::coins(&[a, coin]))),
+                        _ => Box::new(before(coin).flat_map(move |b| {
+                            before(b).map(move |a| AxisTurn::coins(&[a, b, coin]))
+                        })),
+                    }
+                },
+            )),
+        };
+        turns.take(most as usize).collect()
+    }
+
     /// At most how many worths the moves at `coin` have, and the steps that [`Self::at`] takes.
     pub fn breadth(&self, coin: u64) -> (u64, u64) {
         let coins = coin.saturating_add(1);

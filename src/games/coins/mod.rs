@@ -2,6 +2,7 @@
 
 mod axis;
 mod named;
+mod play;
 mod position;
 mod turn;
 
@@ -11,7 +12,7 @@ pub(crate) use self::position::{Heads, check_repeats, last_coin};
 pub use self::turn::{AxisTurn, Turn};
 
 use super::heap::parsing_steps;
-use super::{Bound, Game, Refusal, Rules, Work};
+use super::{Bound, Game, MOST_FLIPS, Refusal, Rules, Work};
 use crate::nimber::Word;
 use crate::rules::{NamedAxis, Rule};
 
@@ -95,7 +96,7 @@ impl Rules for Coins {
             )));
         }
         check_repeats(&mut work.meter, heads, axes.len())?;
-        Ok(Heads::new(work, axes, heads)?)
+        Ok(Heads::new(work, axes, coins)?)
     }
 
     fn parts(coins: &Self) -> u64 {
@@ -125,7 +126,19 @@ impl Rules for Coins {
             Rule::Run(set) => 4 * coin.min(set.largest().unwrap_or(coin)).min(1 << 22),
             _ => 0,
         };
+        let longest = |(rule, &coin): (&Rule, &u64)| match rule {
+            Rule::Named(_) => 3,
+            Rule::Ruler(limit) => coin.saturating_add(1).min(limit.unwrap_or(u64::MAX)),
+            rule => coin
+                .saturating_add(1)
+                .min(rule.memory().unwrap_or(u64::MAX)),
+        };
         let at = |head: &[u64]| {
+            let flips = rules
+                .iter()
+                .zip(head)
+                .map(longest)
+                .fold(1, u64::saturating_mul);
             let mut axes: Vec<_> = rules.iter().zip(head).map(along).collect();
             axes.sort_unstable();
             let (_, alike) = axes.pop().unwrap_or_default();
@@ -133,6 +146,7 @@ impl Rules for Coins {
             Bound {
                 steps: others.saturating_mul(64),
                 moves: others.saturating_mul(alike),
+                added: 10 * rules.len() as u64 * flips.min(MOST_FLIPS),
                 scan: rules
                     .iter()
                     .zip(head)

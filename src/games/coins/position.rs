@@ -1,8 +1,8 @@
 use super::axis::{Axis, Moves};
-use super::{AxisTurn, Turn};
+use super::{AxisTurn, Coins, Turn};
 use crate::games::moves::{Action, Illegal};
 use crate::games::rectoggle::Board;
-use crate::games::{Position, Refusal, Wins, Work};
+use crate::games::{Game, Position, Refusal, Wins, Work};
 use crate::meter::{Halt, Meter};
 use crate::nimber::{Arithmetic, DIVISION_STEPS, Word, factor};
 
@@ -11,8 +11,9 @@ const HEAD_STEPS: u64 = 32;
 
 /// A valid position.
 pub struct Heads<'a> {
-    axes: Vec<Axis<'a>>,
-    heads: &'a [u64],
+    pub(super) rules: &'a [String],
+    pub(super) axes: Vec<Axis<'a>>,
+    pub(super) heads: &'a [u64],
     value: u64,
 }
 
@@ -46,11 +47,12 @@ impl<'a> Heads<'a> {
     pub(super) fn new(
         work: &mut Work,
         axes: Vec<Axis<'a>>,
-        heads: &'a [u64],
+        coins: &'a Coins,
     ) -> Result<Self, Halt> {
         let mut it = Self {
+            rules: &coins.axes,
             axes,
-            heads,
+            heads: &coins.heads,
             value: 0,
         };
         for head in it.heads() {
@@ -60,7 +62,7 @@ impl<'a> Heads<'a> {
         Ok(it)
     }
 
-    fn heads(&self) -> impl Iterator<Item = &'a [u64]> + Clone + use<'a> {
+    pub(super) fn heads(&self) -> impl Iterator<Item = &'a [u64]> + Clone + use<'a> {
         self.heads.chunks_exact(self.axes.len())
     }
 
@@ -176,6 +178,24 @@ impl Position for Heads<'_> {
             }
         }
         Ok(least.map(|(_, turns)| Action::Turn(Turn::new(turns))))
+    }
+
+    fn after(&self, work: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
+        let Action::Turn(turn) = action else {
+            return Ok(Vec::new());
+        };
+        Ok(vec![self.turned(&mut work.meter, turn)?.into()])
+    }
+
+    fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt> {
+        self.selection(&mut work.meter, most)
+    }
+
+    fn gain(&self, work: &mut Work, action: Action) -> Result<i128, Halt> {
+        let Action::Turn(turn) = action else {
+            return Ok(0);
+        };
+        self.lessening(&mut work.meter, turn)
     }
 
     fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {

@@ -49,6 +49,19 @@ impl AxisTurn {
             || self.as_coins().is_some_and(|coins| coins.contains(&coin))
     }
 
+    /// The coins of a legal turn, in order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = u64> {
+        let listed = self.as_coins().unwrap_or_default().iter().copied();
+        listed.chain(self.as_run().into_iter().flatten())
+    }
+
+    pub(crate) fn len(&self) -> u128 {
+        match self.as_coins() {
+            Some(coins) => coins.len() as u128,
+            None => u128::from(self.numbers[1] - self.numbers[0]) + 1,
+        }
+    }
+
     pub(crate) fn is_too_long(&self) -> bool {
         self.listed == Some(4)
     }

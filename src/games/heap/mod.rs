@@ -63,6 +63,21 @@ pub fn parsing_steps(text: &str) -> u64 {
     200 + 10 * text.len() as u64
 }
 
+/// A heap that is emptied stays, so that the other games of a sum keep their places.
+fn heaps_left(
+    work: &mut Work,
+    rule: &str,
+    size: u64,
+    action: Action,
+) -> Result<Vec<Game>, Refusal> {
+    work.meter.spend(2 * parsing_steps(rule))?;
+    let (rest, heap) = (size - action.removed(), |size| Heap::new(rule, size).into());
+    Ok(match action {
+        Action::Split(_, part) => vec![heap(part), heap(rest - part)],
+        _ => vec![heap(rest)],
+    })
+}
+
 fn one_range(rule: &Rule) -> Option<Takes> {
     match rule {
         Rule::Take(Set::Ranges(ranges)) if let [(least, most)] = ranges[..] => {
@@ -113,30 +128,34 @@ impl<'a> Resolved<'a> {
 }
 
 /// A heap within the reach of its rule.
-pub struct Pile<'a>(pub Rc<Resolved<'a>>, pub u64);
+pub struct Pile<'a> {
+    pub rule: &'a str,
+    pub resolved: Rc<Resolved<'a>>,
+    pub size: u64,
+}
 
 /// Evaluates `$body` with the position that has the heap's own rules.
 macro_rules! with_position {
     ($pile:expr, |$it:ident| $body:expr) => {
-        match &*$pile.0 {
+        match &*$pile.resolved {
             Resolved::Nim => {
-                let $it = Nim($pile.1);
+                let $it = Nim($pile.size);
                 $body
             }
             Resolved::Duel => {
-                let $it = Duel($pile.1);
+                let $it = Duel($pile.size);
                 $body
             }
             Resolved::Range(takes) => {
-                let $it = Ranged(*takes, $pile.1);
+                let $it = Ranged(*takes, $pile.size);
                 $body
             }
             Resolved::Tabled(rule, values) => {
                 let $it = Tabled {
                     rule,
                     values: values.view(),
-                    period: values.period_at($pile.1),
-                    size: $pile.1,
+                    period: values.period_at($pile.size),
+                    size: $pile.size,
                 };
                 $body
             }
@@ -146,6 +165,10 @@ macro_rules! with_position {
 
 impl Position for Pile<'_> {
     delegate_position!(with_position);
+
+    fn after(&self, work: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
+        heaps_left(work, self.rule, self.size, action)
+    }
 }
 
 impl Rules for Heap {
@@ -156,10 +179,13 @@ impl Rules for Heap {
     const MOVE_NANOS: u64 = 5000;
 
     fn validate<'a, 'w: 'a>(work: &mut Work<'w>, heap: &'a Self) -> Result<Pile<'a>, Refusal> {
-        Ok(Pile(
-            Rc::new(Resolved::new(work, &heap.rule, heap.size)?),
-            heap.size,
-        ))
+        let (rule, size) = (&*heap.rule, heap.size);
+        let resolved = Rc::new(Resolved::new(work, rule, size)?);
+        Ok(Pile {
+            rule,
+            resolved,
+            size,
+        })
     }
 
     fn rule_texts(heap: &Self) -> &[String] {
@@ -206,5 +232,6 @@ pub fn bound(rule: &Rule, size: u64) -> Bound {
         moves,
         steps: 4 * tries,
         scan: tries / 4,
+        added: 0,
     }
 }

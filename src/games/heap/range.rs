@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::look_up;
+use super::{heaps_left, look_up};
 use crate::games::moves::{Action, Illegal};
-use crate::games::{Position, Refusal, Wins, Work};
+use crate::games::strong::removals;
+use crate::games::{Game, Position, Refusal, Wins, Work};
 use crate::meter::Halt;
 use crate::nimber::{Arithmetic, Word};
 use crate::rules::Period;
@@ -87,6 +88,19 @@ impl Position for Ranged {
 
     fn least_move(&self, _: &mut Work) -> Result<Option<Action>, Halt> {
         Ok((self.0.0 <= self.1).then_some(Action::Remove(self.0.0)))
+    }
+
+    fn after(&self, work: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
+        heaps_left(
+            work,
+            &format!("take:{}-{}", self.0.0, self.0.1),
+            self.1,
+            action,
+        )
+    }
+
+    fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt> {
+        removals(work, self.0.0, self.0.1.min(self.1), most)
     }
 
     fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {

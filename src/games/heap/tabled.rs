@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::heaps_left;
 use crate::games::moves::{Action, Illegal};
-use crate::games::{Position, Refusal, Wins, Work};
+use crate::games::strong::{MOVE_STEPS, spread};
+use crate::games::{Game, Position, Refusal, Wins, Work};
 use crate::meter::{Halt, Meter};
 use crate::nimber::Arithmetic;
 use crate::rules::{Period, Rule, Sequence};
@@ -136,6 +138,26 @@ impl Position for Tabled<'_> {
                 true => Some(Action::Remove(taken)),
                 false => (self.largest_part(taken, digit) > 0).then_some(Action::Split(taken, 1)),
             }))
+    }
+
+    fn after(&self, work: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
+        heaps_left(work, &self.rule.to_string(), self.size, action)
+    }
+
+    fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt> {
+        let moves = self.removals().flat_map(|(taken, digit)| {
+            let parts = spread(1, self.largest_part(taken, digit), most.div_ceil(2));
+            let removal = self
+                .leaves_one(taken, digit)
+                .then_some(Action::Remove(taken));
+            removal
+                .into_iter()
+                .chain(parts.map(move |part| Action::Split(taken, part)))
+        });
+        let moves: Vec<_> = moves.take(most as usize).collect();
+        work.meter
+            .spend(MOVE_STEPS * moves.len() as u64)
+            .map(|()| moves)
     }
 
     fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {

@@ -6,6 +6,7 @@ mod axes;
 mod board;
 pub(crate) mod grid;
 mod hash;
+mod play;
 mod rectangle;
 mod repeats;
 mod ruler;
@@ -122,6 +123,24 @@ impl<W: Word> Position for Board<'_, W> {
 
     fn least_move(&self, work: &mut Work) -> Result<Option<Action>, Halt> {
         Ok(self.first_lit_led(&mut work.meter)?.map(axes::turn_off))
+    }
+
+    fn after(&self, work: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
+        let Action::Toggle(flip) = action else {
+            return Ok(Vec::new());
+        };
+        Ok(vec![self.flipped(&mut work.meter, flip)?.into()])
+    }
+
+    fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt> {
+        self.selection(&mut work.meter, most)
+    }
+
+    fn gain(&self, work: &mut Work, action: Action) -> Result<i128, Halt> {
+        let Action::Toggle(flip) = action else {
+            return Ok(0);
+        };
+        self.darkening(&mut work.meter, flip)
     }
 
     fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {

@@ -39,6 +39,28 @@ impl Rectangle {
         self.left..=self.right
     }
 
+    /// For one that is not inverted. The whole plane has one LED too many to count.
+    pub(crate) fn area(self) -> u128 {
+        (u128::from(self.bottom - self.top) + 1)
+            .saturating_mul(u128::from(self.right - self.left) + 1)
+    }
+
+    /// In reading order. An inverted one has none.
+    pub(super) fn leds(self) -> impl Iterator<Item = (u64, u64)> {
+        let rows = self.rows().take_while(move |_| self.left <= self.right);
+        rows.flat_map(move |row| self.cols().map(move |col| (row, col)))
+    }
+
+    /// Inverted if they share no LED.
+    pub(super) fn overlap(self, other: Self) -> Self {
+        Self::new(
+            self.top.max(other.top),
+            self.left.max(other.left),
+            self.bottom.min(other.bottom),
+            self.right.min(other.right),
+        )
+    }
+
     /// Names a pair of sides that are in the wrong order.
     pub(super) fn inversion(self) -> Option<String> {
         if self.top > self.bottom {

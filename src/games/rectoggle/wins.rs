@@ -3,7 +3,7 @@
 use super::Rectangle;
 use super::axes::{Axes, Led};
 use super::spans::Spans;
-use crate::games::{Action, Bound, Refusal, Wins, Work};
+use crate::games::{Action, Bound, MOST_FLIPS, Refusal, Wins, Work};
 use crate::meter::Meter;
 use crate::nimber::{Arithmetic, DIVISION_STEPS};
 
@@ -133,8 +133,13 @@ pub fn bound(
     // The ends of k rectangles cut the board into fewer than 4 k^2 cells.
     let cells = (2 * toggled.len() as u64 + 16).saturating_pow(2);
     let corners = leds.clone().count() as u64 + if toggled.is_empty() { 0 } else { cells };
-    Bound::new(
-        moves.fold(0, u64::saturating_add),
-        Pairs::new(axes, leds, toggled).steps(corners),
-    )
+    let pairs = Pairs::new(axes, leds, toggled);
+    // No move is twice as long along an axis as the largest value that it can have there.
+    let flips = max_rows
+        .min(pairs.largest.0.saturating_mul(2))
+        .saturating_mul(max_cols.min(pairs.largest.1.saturating_mul(2)));
+    Bound {
+        added: 64 + 20 * flips.min(MOST_FLIPS),
+        ..Bound::new(moves.fold(0, u64::saturating_add), pairs.steps(corners))
+    }
 }

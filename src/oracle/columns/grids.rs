@@ -76,6 +76,8 @@ impl<W: Word> ColumnKind<W> for Grids<'_, W> {
         let move_bytes = 4 * self.form().move_width as u64;
         let mut wins = outputs.wins_cost(|| bound, move_bytes);
         match is_listed {
+            _ if outputs.is_strong() && self.shape.fits_a_word() => wins.nanos = 1000,
+            true if outputs.is_strong() => {}
             true => wins.nanos = wins.nanos.min(bound.moves / 2 + 10),
             // The lit LEDs are unpacked.
             false if wins.nanos > 0 => wins.scratch += 128 * bytes,

@@ -100,7 +100,13 @@ impl<W: Word> ColumnKind<W> for Heaps<'_, W> {
     }
 
     fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {
-        let rule = Rc::new(self.resolve(writer.work)?);
-        writer.write_all(self.sizes, |_, size| Ok(Pile(rule.clone(), size.get())))
+        let (rule, resolved) = (self.rule, Rc::new(self.resolve(writer.work)?));
+        writer.write_all(self.sizes, |_, size| {
+            Ok(Pile {
+                rule,
+                resolved: resolved.clone(),
+                size: size.get(),
+            })
+        })
     }
 }

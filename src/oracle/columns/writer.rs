@@ -47,7 +47,7 @@ impl<'w> LabelWriter<'_, 'w> {
         let best = self
             .outputs
             .best_moves
-            .then(|| game.best_move(self.work))
+            .then(|| game.best_move(self.work, self.outputs.style))
             .transpose()?;
         let chosen = self
             .checks

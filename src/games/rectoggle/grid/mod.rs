@@ -1,13 +1,15 @@
 //! Boards of one shape and one pair of limits, as bitmaps.
 
 mod prepared;
+mod words;
 
 pub(crate) use prepared::Grid;
 
+use super::Board;
 use super::axes::{self, Axes, Led};
 use super::wins::Pairs;
 use crate::games::moves::{Action, Illegal};
-use crate::games::{Bound, Position, Refusal, Wins, Work};
+use crate::games::{Bound, Game, Position, Refusal, Wins, Work};
 use crate::meter::Halt;
 use crate::nimber::Arithmetic;
 
@@ -123,6 +125,25 @@ impl Bitmap<'_> {
         let lit = cells.filter(|&cell| is_lit(self.bits, cell));
         lit.map(|cell| self.grid.shape.led(cell))
     }
+
+    /// Asks the same board with listed LEDs.
+    fn listed<T, E: From<Halt>>(
+        &self,
+        work: &mut Work,
+        ask: impl FnOnce(&Board<u64>, &mut Work) -> Result<T, E>,
+    ) -> Result<T, E> {
+        work.meter.spend(16 * self.bits.len() as u64)?;
+        let (rows, cols): (Vec<_>, Vec<_>) = self.leds().unzip();
+        ask(
+            &Board {
+                rows: &rows,
+                cols: &cols,
+                toggled: &[],
+                axes: self.grid.shape.axes,
+            },
+            work,
+        )
+    }
 }
 
 #[inline(always)]
@@ -156,6 +177,30 @@ impl Position for Bitmap<'_> {
 
     fn least_move(&self, _: &mut Work) -> Result<Option<Action>, Halt> {
         Ok(self.leds().next().map(axes::turn_off))
+    }
+
+    fn after(&self, work: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
+        self.listed(work, |board, work| board.after(work, action))
+    }
+
+    fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt> {
+        self.listed(work, |board, work| board.some_moves(work, most))
+    }
+
+    fn gain(&self, work: &mut Work, action: Action) -> Result<i128, Halt> {
+        self.listed(work, |board, work| board.gain(work, action))
+    }
+
+    #[inline]
+    fn strong_move(&self, work: &mut Work, value: u64) -> Result<Option<Action>, Halt> {
+        let Some(words) = self.grid.words() else {
+            return Ok(None);
+        };
+        work.meter.tick(if value == 0 { 2000 } else { 50 })?;
+        Ok(work.math.kernel.vectorised(
+            #[inline(always)]
+            || words.strong_move(self.bits, value),
+        ))
     }
 
     fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {

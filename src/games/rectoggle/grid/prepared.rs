@@ -1,9 +1,10 @@
 //! Look-up data for one shape. It is made from the embedded table, so it never goes stale.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::words::Words;
 use super::{GridShape, is_lit};
 use crate::games::{Action, Rectangle};
 use crate::meter::{Halt, Meter};
@@ -20,6 +21,7 @@ pub struct Grid {
     table_of_byte: Vec<u16>,
     /// Every move, sorted by its worth, and the place at which each worth starts.
     moves: Option<(Vec<SmallMove>, Vec<u32>)>,
+    words: OnceCell<Words>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +49,10 @@ impl GridShape {
         let spans = |side: u32, reach: u64| reach * u64::from(side) - reach * (reach - 1) / 2;
         let moves = spans(self.rows, self.reach().0) * spans(self.cols, self.reach().1);
         (self.rows.max(self.cols) <= 256 && moves <= MOST_MOVES).then_some(moves)
+    }
+
+    pub(crate) fn fits_a_word(self) -> bool {
+        self.cells() <= 64
     }
 
     /// Roughly how long [`Grid::of`] takes for a new shape.
@@ -97,6 +103,7 @@ impl Grid {
             table_of_byte: table_of_byte.collect(),
             tables,
             moves: shape.listed_moves().map(|_| moves_by_worth(math, shape)),
+            words: OnceCell::new(),
         }
     }
 
@@ -120,6 +127,19 @@ impl Grid {
         for (bits, out) in bits.chunks_exact(self.shape.bytes()).zip(out) {
             *out = W::new(self.value(bits).into());
         }
+    }
+
+    /// `None` unless a board fits one word.
+    #[inline]
+    pub(super) fn words(&self) -> Option<&Words> {
+        let (moves, starts) = self.moves.as_ref().filter(|_| self.shape.fits_a_word())?;
+        let groups = starts
+            .array_windows()
+            .map(|&[start, end]| &moves[start as usize..end as usize]);
+        Some(
+            self.words
+                .get_or_init(|| Words::new(self.shape.cols, groups)),
+        )
     }
 
     /// The moves of this worth at any corner, if the shape has its moves listed.
