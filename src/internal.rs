@@ -12,6 +12,14 @@ use crate::games::GameKind;
 use crate::meter::Reading;
 use crate::{Answer, Oracle, Outputs, Query};
 
+/// Also asks for the position after a move, which only rows have.
+pub fn with_after(outputs: Outputs) -> Outputs {
+    Outputs {
+        after: true,
+        ..outputs
+    }
+}
+
 /// The name of every game.
 pub fn games() -> impl Iterator<Item = &'static str> {
     GameKind::ALL.iter().map(|game| game.label())

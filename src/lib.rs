@@ -73,3 +73,7 @@ pub mod internal;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/whole-games.md")]
+struct WholeGames;

@@ -17,6 +17,7 @@ mod nimbers;
 mod report;
 mod rows;
 mod steps;
+mod strong;
 mod tcp;
 mod text;
 mod work;
@@ -29,7 +30,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Section = fn(&Rig) -> String;
 
-const SECTIONS: [(&str, Section); 17] = [
+const SECTIONS: [(&str, Section); 18] = [
     ("machine", report::machine),
     ("floor", columns::beside_the_floor),
     ("tcp", columns::beside_tcp),
@@ -37,6 +38,7 @@ const SECTIONS: [(&str, Section); 17] = [
     ("eval", text::eval),
     ("labelling", labelling::ratios),
     ("winning-moves", labelling::winning_moves),
+    ("strong-play", strong::play),
     ("heap-generator", heaps::generator),
     ("heap-look-ups", heaps::look_ups),
     ("kernels", nimbers::kernels),

@@ -16,6 +16,7 @@ mod rectoggle;
 mod samples;
 mod sums;
 mod tables;
+mod whole_games;
 mod winning_moves;
 
 use std::sync::LazyLock;

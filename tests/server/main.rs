@@ -19,6 +19,7 @@ mod limits;
 mod resources;
 mod tables;
 mod visibility;
+mod whole_games;
 mod work;
 
 use support::messages::{self, Exchange};

@@ -2,7 +2,9 @@
 //!
 //! The tests of the meter, the tests of isolation, the soak and the benchmark of steps all run these.
 
-use grundy::{AxisTurn, Coins, Game, Heap, Move, Outputs, Query, Rectangle, Rectoggle, Turn};
+use grundy::{
+    AxisTurn, Coins, Game, Heap, Move, Outputs, Query, Rectangle, Rectoggle, Style, Turn,
+};
 
 pub struct Case {
     /// The game's name in the proto.
@@ -13,11 +15,16 @@ pub struct Case {
     pub items: u64,
 }
 
-pub fn outputs() -> [(&'static str, Outputs); 4] {
+pub fn outputs() -> [(&'static str, Outputs); 6] {
     let none = Outputs::new();
     [
         ("value", none),
         ("best move", none.with_best_moves()),
+        (
+            "strong move",
+            none.with_best_moves().with_style(Style::Strong),
+        ),
+        ("next position", grundy::internal::with_after(none)),
         ("count", none.with_winning_moves(0)),
         ("list", none.with_winning_moves(100_000)),
     ]
@@ -75,6 +82,24 @@ pub fn cases(limit: u64) -> Vec<Case> {
             "rectangles that cancel",
             lost.into(),
             8 * terms,
+        ),
+        (
+            "rectoggle",
+            "a lost board",
+            Rectoggle::new((0..400).map(|k| (2 * k + 1, 2 * k + 1)), 3, 3).into(),
+            100_000,
+        ),
+        (
+            "nim_heap",
+            "a lost sum",
+            Query::sum((0..2000).map(|k| Game::NimHeap(u64::MAX - k))),
+            100_000,
+        ),
+        (
+            "coins",
+            "a lost line",
+            Coins::new(["mock-turtles"], 1000..1400).into(),
+            100_000,
         ),
         ("rectoggle", "a lattice", lattice.into(), terms),
         (

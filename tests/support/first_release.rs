@@ -55,7 +55,7 @@ async fn answer(real: &Raw, path: &str, message: Bytes) -> Bytes {
         }),
         raw::EVALUATE => {
             let mut request = pb::EvaluateRequest::decode(message).unwrap();
-            request.max_winning_moves = None;
+            (request.max_winning_moves, request.with_after, request.style) = (None, false, 0);
             for query in &mut request.queries {
                 query
                     .kind

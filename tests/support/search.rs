@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 use std::rc::Rc;
 
-use grundy::{Game, Move, Oracle, Query};
+use grundy::{Game, Move, Oracle, Query, Style};
 
 /// A position small enough to search. Equal positions have equal `Debug` text.
 pub trait Toy: Debug {
@@ -17,6 +17,9 @@ pub trait Toy: Debug {
 
     /// The games that a move leaves in place of this one, if it is legal.
     fn after(&self, chosen: Move) -> Option<Toys>;
+
+    /// Its LEDs, tokens or heads.
+    fn size(&self) -> u64;
 }
 
 pub type Toys = Vec<Rc<dyn Toy>>;
@@ -55,12 +58,65 @@ impl Search {
         outcomes
     }
 
+    /// `after` is what the literal rules leave, and no move is stronger than the strong one.
+    fn check_whole_games(
+        &mut self,
+        oracle: &Oracle,
+        toys: &Toys,
+        outcomes: &[(Move, Option<u64>)],
+    ) {
+        let (oracle, sum) = (
+            oracle.clone().with_after(true),
+            Query::sum(toys.iter().map(|toy| toy.game())),
+        );
+        let (value, mut scores) = (self.value(toys), HashMap::new());
+        for &(chosen, worth) in outcomes {
+            let at = chosen.game.unwrap() as usize;
+            let left = toys[at]
+                .after(chosen)
+                .map(|left| [&toys[..at], &left, &toys[at + 1..]].concat());
+            let found = oracle
+                .evaluate(&sum.clone().checking(chosen))
+                .evaluation()
+                .unwrap()
+                .after
+                .clone();
+            let expected = left
+                .as_ref()
+                .map(|left| canonical(left.iter().map(|toy| toy.game())));
+            assert_eq!(found.map(canonical), expected, "{sum:?}: {chosen}");
+            match (left, value) {
+                (Some(left), 0) => {
+                    let replies = self
+                        .outcomes(&left)
+                        .into_iter()
+                        .filter(|reply| reply.1 == Some(0));
+                    scores.insert(chosen, replies.count() as u64)
+                }
+                (Some(left), _) if worth == Some(0) => {
+                    scores.insert(chosen, left.iter().map(|toy| toy.size()).sum())
+                }
+                _ => None,
+            };
+        }
+        let strong = oracle
+            .with_style(Style::Strong)
+            .evaluate(&sum)
+            .evaluation()
+            .unwrap()
+            .clone();
+        let score = strong.best_move.map(|best| scores[&best]);
+        assert_eq!(score, scores.into_values().min(), "{sum:?}: {strong:?}");
+        assert_eq!(strong.after.is_some(), score.is_some());
+    }
+
     /// Holds all that the oracle says of these games against the search. One game is asked about
     /// both alone and as a sum.
     pub fn check(&mut self, oracle: &Oracle, toys: &Toys) {
         let (value, mut outcomes) = (self.value(toys), self.outcomes(toys));
         let sum = Query::sum(toys.iter().map(|toy| toy.game()));
         assert_agrees(oracle, sum, value, &outcomes);
+        self.check_whole_games(oracle, toys, &outcomes);
         if let [toy] = &toys[..] {
             outcomes
                 .iter_mut()
@@ -68,6 +124,25 @@ impl Search {
             assert_agrees(oracle, toy.game().into(), value, &outcomes);
         }
     }
+}
+
+/// Games in one spelling: LEDs and heads in order, no toggled rectangles, and no empty heaps.
+fn canonical(games: impl IntoIterator<Item = Game>) -> Vec<Game> {
+    let spell = |game| match game {
+        Game::Heap(heap) if heap.size == 0 => None,
+        Game::Rectoggle(board) => {
+            let all = (0..10).flat_map(|row| (0..10).map(move |col| (row, col)));
+            let lit = all.filter(|&(row, col)| board.is_lit(row, col));
+            Some(grundy::Rectoggle::new(lit, board.max_rows, board.max_cols).into())
+        }
+        Game::Coins(coins) => {
+            let mut heads: Vec<_> = coins.heads.chunks(coins.axes.len()).collect();
+            heads.sort();
+            Some(grundy::Coins::new(&coins.axes, heads.concat()).into())
+        }
+        other => Some(other),
+    };
+    games.into_iter().filter_map(spell).collect()
 }
 
 fn assert_agrees(oracle: &Oracle, query: Query, value: u64, outcomes: &[(Move, Option<u64>)]) {

@@ -17,6 +17,10 @@ fn removals(size: u64) -> Vec<Move> {
 pub struct Nim(pub u64);
 
 impl Toy for Nim {
+    fn size(&self) -> u64 {
+        self.0
+    }
+
     fn game(&self) -> Game {
         Game::NimHeap(self.0)
     }
@@ -37,6 +41,10 @@ impl Toy for Nim {
 pub struct Duel(pub u64);
 
 impl Toy for Duel {
+    fn size(&self) -> u64 {
+        self.0
+    }
+
     fn game(&self) -> Game {
         Game::DigitsDuel(self.0)
     }
@@ -62,6 +70,10 @@ pub struct Board {
 }
 
 impl Toy for Board {
+    fn size(&self) -> u64 {
+        self.lit.len() as u64
+    }
+
     fn game(&self) -> Game {
         let mut board = Rectoggle::new(self.lit.iter().copied(), self.limits.0, self.limits.1);
         if self.as_rectangles {
@@ -114,6 +126,10 @@ impl Board {
 pub struct Heap(pub &'static str, pub u64);
 
 impl Toy for Heap {
+    fn size(&self) -> u64 {
+        self.1
+    }
+
     fn game(&self) -> Game {
         grundy::Heap::new(self.0, self.1).into()
     }
@@ -172,6 +188,10 @@ pub fn choices<T: Clone>(lists: impl Iterator<Item = Vec<T>>) -> Vec<Vec<T>> {
 }
 
 impl Toy for Coins {
+    fn size(&self) -> u64 {
+        self.heads.len() as u64
+    }
+
     fn game(&self) -> Game {
         grundy::Coins::new(self.axes.clone(), self.heads.iter().flatten().copied()).into()
     }
