@@ -46,8 +46,7 @@ impl Screen {
         last: Option<(u64, u64)>,
         marked: Option<Move>,
     ) -> String {
-        let furthest = || board.leds().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)));
-        let Some((last_row, last_col)) = last.or_else(furthest) else {
+        let Some((last_row, last_col)) = last.or_else(|| furthest(board)) else {
             return "  The board is dark.\n".to_owned();
         };
         let marked = marked.and_then(|chosen| sides(chosen.action));
@@ -103,6 +102,12 @@ impl Screen {
         let style = if self.colour { style } else { Style::new() };
         format!("  {style}{symbol}{style:#}")
     }
+}
+
+/// The bottom right corner of all that is listed or toggled.
+pub fn furthest(board: &Rectoggle) -> Option<(u64, u64)> {
+    let corners = board.toggled.iter().map(|area| (area.bottom, area.right));
+    (board.leds().chain(corners)).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
 }
 
 /// The rows and the columns that a move flips. A line of coins is row 0.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use clap::ValueEnum;
 
-use crate::{Evaluation, Game, Query, Rectoggle};
+use crate::{Game, Query, Rectoggle};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Problem {
@@ -87,21 +87,4 @@ pub fn board_winner(first_wins: bool) -> &'static str {
 
 pub fn explain_product([a, b]: [u64; 2], product: u64) -> String {
     format!("  The nim product of {a} and {b} is {product}.\n")
-}
-
-pub fn explain(game: &Game, evaluation: &Evaluation) -> String {
-    let value = evaluation.grundy;
-    let winner = if value == 0 { "second" } else { "first" };
-    let advice = match evaluation.best_move.map(|best| game.words(best.action)) {
-        None => "There is no move to make".to_owned(),
-        Some(best) if value == 0 => format!("Every move loses. The smallest: {best}"),
-        Some(best) => format!("Best move: {best}"),
-    };
-    let count = match evaluation.winning_move_count {
-        _ if value == 0 => String::new(),
-        None => " The winning moves were not counted.".to_owned(),
-        Some(1) => " There is 1 winning move.".to_owned(),
-        Some(count) => format!(" There are {count} winning moves."),
-    };
-    format!("  The value is {value}, so the {winner} player wins.{count}\n  {advice}.\n")
 }

@@ -1,21 +1,26 @@
 //! The command line, with one file for each command.
 
 mod backend;
+mod commentary;
 mod draw;
 mod eval;
 mod failure;
 mod info;
 mod input;
 mod judge;
+mod line;
 mod local;
 mod pipeline;
 mod play;
+mod position;
 mod progress;
+mod reasons;
 mod sample;
 mod serve;
 mod signals;
 mod solve;
 mod stress;
+mod style;
 mod tables;
 mod values;
 mod variables;

@@ -2,21 +2,22 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::backend::{self, Backend, BackendArgs, Pending};
-use super::draw::Screen;
+use super::backend::{self, Backend, BackendArgs};
+use super::commentary::{Commentary, CommentaryFlags};
 use super::input::counted::Counted;
 use super::input::rectoggle::{Case, Cases};
 use super::input::{Text, error_at};
-use super::judge::{Problem, board_winner, duel_winner, explain, explain_product};
+use super::judge::{Problem, board_winner, duel_winner, explain_product};
+use super::style::StyleFlag;
 use super::{Failure, pipeline};
-use crate::Outputs;
-use crate::{Answer, ClientErrorKind, Game};
+use crate::{Game, Outputs, Query, Style};
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   echo 3 1 2 4 | grundy solve digits-duel
   echo '{1,2} {3,1} 4 7' | grundy solve rectoggle --explain
+  echo '{1,2} {3,1} 4 7' | grundy solve rectoggle --line --style strong
   grundy solve nim-product pairs.txt > products.txt
 
 A Rectoggle list is {1,2} or [1, 2] or its length and then its entries, up to 500000 of them.
@@ -28,9 +29,12 @@ pub struct Solve {
     /// The judge's input [default: standard input]
     file: Option<PathBuf>,
 
-    /// Follow each answer with the value, the best move and how many moves win, and draw the board
-    #[arg(long)]
-    explain: bool,
+    #[command(flatten)]
+    commentary: CommentaryFlags,
+
+    /// How --explain and --line choose their moves
+    #[arg(long, default_value = "plain")]
+    style: StyleFlag,
 
     #[command(flatten)]
     backend: BackendArgs,
@@ -38,13 +42,18 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> Result<(), Failure> {
+        if self.problem == Problem::NimProduct && self.commentary.line {
+            let cause = "--line needs a game, and a nim product has no moves";
+            return Err(Failure::Usage(cause.to_owned()));
+        }
         let backend = self.backend.open()?;
         let (text, _progress) = Text::open(self.file.as_deref())?;
-        match (self.problem, self.explain) {
-            (Problem::DigitsDuel, false) => duels(text, backend),
-            (Problem::DigitsDuel, true) => explained_duels(text, backend),
-            (Problem::Rectoggle, explain) => boards(text, backend, explain),
-            (Problem::NimProduct, explain) => products(text, backend, explain),
+        let style = self.style.into();
+        match (self.problem, Commentary::new(&backend, self.commentary)) {
+            (Problem::DigitsDuel, None) => duels(text, backend),
+            (Problem::DigitsDuel, Some(it)) => commented_duels(text, backend, it, style),
+            (Problem::Rectoggle, commentary) => boards(text, backend, commentary, style),
+            (Problem::NimProduct, _) => products(text, backend, self.commentary.explain),
         }
     }
 }
@@ -62,45 +71,55 @@ fn duels(text: Text, backend: Backend) -> Result<(), Failure> {
     )
 }
 
-fn explained_duels(text: Text, backend: Backend) -> Result<(), Failure> {
+fn commented_duels(
+    text: Text,
+    backend: Backend,
+    commentary: Commentary,
+    style: Style,
+) -> Result<(), Failure> {
     pipeline::run(
         Counted::<1>::new(text)?,
         move |batch| {
             let games = batch.iter().map(|&[n]| Game::DigitsDuel(n));
-            (explanations(&backend, games.collect()), batch)
+            (backend.games(games.collect(), Outputs::new()), batch)
         },
         |(pending, batch), out| {
-            for (answer, [n]) in pending()?.iter().zip(batch) {
-                let evaluation = backend::evaluation(answer)?;
-                out.extend_from_slice(duel_winner(evaluation.grundy != 0).as_bytes());
-                out.extend_from_slice(explain(&Game::DigitsDuel(n), evaluation).as_bytes());
+            let positions = batch.iter().map(|&[n]| Query::digits_duel(n)).collect();
+            for (answer, note) in pending()?.iter().zip(commentary.notes(positions, style)?) {
+                let value = backend::evaluation(answer)?.grundy;
+                out.extend_from_slice(duel_winner(value != 0).as_bytes());
+                commentary.write(note, out)?;
             }
             Ok(())
         },
     )
 }
 
-fn boards(text: Text, backend: Backend, explained: bool) -> Result<(), Failure> {
-    let (name, screen) = (text.name.clone(), Screen::detect());
+fn boards(
+    text: Text,
+    backend: Backend,
+    commentary: Option<Commentary>,
+    style: Style,
+) -> Result<(), Failure> {
+    let name = text.name.clone();
     pipeline::run(
         Cases::new(text),
         move |batch| {
             let games = batch.iter().map(|case| case.board.clone().into()).collect();
-            match explained {
-                true => (explanations(&backend, games), batch),
-                false => (backend.games(games, Outputs::default()), batch),
-            }
+            (backend.games(games, Outputs::default()), batch)
         },
         |(pending, batch), out| {
-            for (answer, Case { line, board }) in pending()?.iter().zip(batch) {
+            let positions = batch.iter().map(|case| case.board.clone().into());
+            let notes = commentary
+                .as_ref()
+                .map(|it| it.notes(positions.collect(), style));
+            let mut notes = notes.transpose()?.into_iter().flatten();
+            for (answer, Case { line, .. }) in pending()?.iter().zip(batch) {
                 // A judge's output has no way to say "refused", so a bad case ends the run.
                 let value = answer.value().map_err(|bad| error_at(&name, line, bad))?;
                 out.extend_from_slice(board_winner(value != 0).as_bytes());
-                if explained {
-                    let evaluation = backend::evaluation(answer)?;
-                    let picture = screen.board(&board, None, evaluation.best_move);
-                    let words = explain(&board.into(), evaluation);
-                    out.extend_from_slice((words + &picture).as_bytes());
+                if let Some((commentary, note)) = commentary.as_ref().zip(notes.next()) {
+                    commentary.write(note, out)?;
                 }
             }
             Ok(())
@@ -124,28 +143,4 @@ fn products(text: Text, backend: Backend, explained: bool) -> Result<(), Failure
             Ok(())
         },
     )
-}
-
-/// Each game's best move, and its count of winning moves where that can be had.
-fn explanations(backend: &Backend, games: Vec<Game>) -> Pending<Vec<Answer>> {
-    let counted = Outputs::new().with_best_moves().with_winning_moves(0);
-    let (pending, backend) = (backend.games(games.clone(), counted), backend.clone());
-    Box::new(move || {
-        let counted = match pending() {
-            Ok(answers) if answers.iter().all(|answer| answer.value().is_ok()) => {
-                return Ok(answers);
-            }
-            Err(Failure::Client(error)) if error.kind() == ClientErrorKind::Unsupported => {
-                Vec::new()
-            }
-            answers => answers?,
-        };
-        let mut answers = backend.games(games, Outputs::new().with_best_moves())()?;
-        for (answer, counted) in answers.iter_mut().zip(counted) {
-            if counted.value().is_ok() {
-                *answer = counted;
-            }
-        }
-        Ok(answers)
-    })
 }

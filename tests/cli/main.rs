@@ -14,6 +14,7 @@ mod solve;
 mod statements;
 mod stress;
 mod tables;
+mod whole_games;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -169,10 +169,8 @@ fn explanations_give_the_value_and_mark_the_move() {
   4  .  .  #
   # lit, . dark; under the move: X lit, o dark
 ";
-    assert_eq!(
-        run("solve rectoggle --explain", "{0,1,2,4} {0,1,2,2} 2 2").ok(),
-        expected
-    );
+    let out = run("solve rectoggle --explain", "{0,1,2,4} {0,1,2,2} 2 2").ok();
+    assert!(out.starts_with(expected), "{out}");
     let duel = run("solve digits-duel --explain", "1 4").ok();
     assert!(
         duel.contains("remove 2 numbers (2 and 4), which leaves n = 2"),
@@ -186,7 +184,11 @@ fn a_huge_board_is_drawn_to_fit() {
     let mut narrow = command("solve rectoggle --explain");
     narrow.env("COLUMNS", "50").env("LINES", "16");
     let out = run_command(&mut narrow, format!("{{{top}}} {{{top}}} 1 1").as_bytes()).ok();
-    let picture: Vec<_> = out.lines().skip(4).collect();
+    let picture: Vec<_> = out
+        .lines()
+        .skip(4)
+        .take_while(|line| !line.contains("Each lit"))
+        .collect();
     assert!(
         picture.len() < 12 && picture.iter().all(|line| line.len() <= 50),
         "{out}"

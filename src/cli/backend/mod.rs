@@ -13,7 +13,9 @@ pub use self::remote::Remote;
 use super::Failure;
 use super::local::Local;
 
-use crate::{Answer, Bits, Client, ClientError, Columns, Evaluation, Game, Oracle, Outputs, Query};
+use crate::{
+    Answer, Bits, Client, ClientError, Columns, Evaluation, Game, Oracle, Outputs, Query, Style,
+};
 
 #[derive(Args)]
 pub struct BackendArgs {
@@ -71,9 +73,12 @@ impl Backend {
         })
     }
 
-    /// The evaluation of a valid position, with its best move.
-    pub fn evaluate(&self, query: Query) -> Result<Evaluation, Failure> {
-        let answers = self.answers([query].into_iter(), Outputs::new().with_best_moves())()?;
+    /// The evaluation of a valid position, with its best move in this style.
+    pub fn evaluate(&self, query: Query, style: Style) -> Result<Evaluation, Failure> {
+        let answers = self.answers(
+            [query].into_iter(),
+            Outputs::new().with_best_moves().with_style(style),
+        )()?;
         evaluation(&answers[0]).cloned()
     }
 

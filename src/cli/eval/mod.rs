@@ -1,3 +1,4 @@
+mod after;
 pub mod output;
 mod verify;
 
@@ -8,16 +9,19 @@ use clap::Args;
 use self::output::write_answer;
 use self::verify::Audit;
 use super::backend::{Backend, BackendArgs, Pending};
+use super::commentary::{Commentary, CommentaryFlags, Note};
 use super::input::Text;
 use super::input::json::{Asked, QueryReader};
+use super::style::StyleFlag;
 use super::{Failure, pipeline};
 use crate::Outputs;
-use crate::{Answer, Query, Refusal};
+use crate::{Answer, Query, Refusal, Style};
 
 #[derive(Args)]
 #[command(after_help = r#"Examples:
   echo '{"digitsDuel": {"n": 4}}' | grundy eval --moves
   echo '[{"nimber": {"op": "OP_MULTIPLY", "a": 8, "b": 8}}]' | grundy eval
+  echo '{"game": {"heap": {"rule": "kayles", "size": 7}}}' | grundy eval --explain --line
   grundy eval request.json --server localhost:50051
 
 A refused query keeps its line, and makes the exit status 1. One query can take 16 MiB of text."#)]
@@ -28,6 +32,13 @@ pub struct Eval {
 
     #[command(flatten)]
     moves: MoveFlags,
+
+    /// Add the position that the checked move leaves, or else the one that the best move leaves
+    #[arg(long)]
+    after: bool,
+
+    #[command(flatten)]
+    commentary: CommentaryFlags,
 
     /// Report each line whose `answer`, as `grundy sample` writes it, is wrong
     #[arg(long)]
@@ -46,6 +57,10 @@ pub struct MoveFlags {
     /// Count the winning moves of each position, and list at most N of them
     #[arg(long, value_name = "N")]
     max_winning_moves: Option<u32>,
+
+    /// How best moves are chosen
+    #[arg(long, default_value = "plain")]
+    style: StyleFlag,
 }
 
 impl MoveFlags {
@@ -53,6 +68,7 @@ impl MoveFlags {
         Outputs {
             best_moves: self.moves,
             winning_moves: self.max_winning_moves,
+            style: self.style.into(),
             ..Outputs::new()
         }
     }
@@ -64,15 +80,27 @@ impl Eval {
         let (text, _progress) = Text::open(self.file.as_deref())?;
         let mut audit = Audit::new(&text.name);
         let (mut total, mut refused, mut first) = (0, 0, None);
+        let commentary = Commentary::new(&backend, self.commentary);
+        let is_commented = commentary.is_some();
+        let outputs = Outputs {
+            after: self.after,
+            ..self.moves.outputs()
+        };
         pipeline::run(
-            QueryReader::new(text, self.moves.outputs(), super::warn),
+            QueryReader::new(text, outputs, super::warn),
             move |batch| {
                 (
                     self.verify.then(|| verify::start(&backend, &batch)),
+                    is_commented.then(|| positions(&batch)),
                     start(&backend, batch),
                 )
             },
-            |(verdicts, runs), out| {
+            |(verdicts, positions, runs), out| {
+                let notes = commentary
+                    .as_ref()
+                    .zip(positions)
+                    .map(|(it, all)| notes(it, &all));
+                let mut notes = notes.transpose()?.into_iter().flatten();
                 for pending in runs {
                     for answer in pending()? {
                         total += 1;
@@ -80,7 +108,11 @@ impl Eval {
                             refused += 1;
                             first.get_or_insert(total);
                         }
+                        let note = notes.next().filter(|_| answer.evaluation().is_some());
                         write_answer(answer, out)?;
+                        if let Some((commentary, note)) = commentary.as_ref().zip(note) {
+                            commentary.write(note, out)?;
+                        }
                     }
                 }
                 verdicts.map_or(Ok(()), |verdicts| {
@@ -99,6 +131,24 @@ impl Eval {
             })
         })
     }
+}
+
+/// A message that made no query keeps its place, as an empty sum.
+fn positions(batch: &[Asked]) -> Vec<(Query, Style)> {
+    let position = |asked: &Asked| asked.query.as_deref().map_or(Query::sum([]), Query::clone);
+    batch
+        .iter()
+        .map(|asked| (position(asked), asked.outputs.style))
+        .collect()
+}
+
+fn notes(commentary: &Commentary, positions: &[(Query, Style)]) -> Result<Vec<Note>, Failure> {
+    let mut notes = Vec::new();
+    for run in positions.chunk_by(|a, b| a.1 == b.1) {
+        let queries = run.iter().map(|(query, _)| query.clone()).collect();
+        notes.extend(commentary.notes(queries, run[0].1)?);
+    }
+    Ok(notes)
 }
 
 /// Starts each run of queries that agree on which moves they want.

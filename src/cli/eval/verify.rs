@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use super::answers;
+use super::{after, answers};
 use crate::Outputs;
 use crate::cli::backend::{Backend, Pending};
 use crate::cli::input::json::Asked;
@@ -25,6 +25,14 @@ pub fn start(backend: &Backend, batch: &[Asked]) -> Pending<Verdicts> {
     let checked = labelled().flat_map(|(query, (_, label))| {
         moves(label).map(move |chosen| checking(*query.clone()?, chosen))
     });
+    let with_after = Outputs {
+        after: true,
+        ..Outputs::new()
+    };
+    let moved = labelled().filter_map(|(query, (_, label))| {
+        let label = with_position(label)?;
+        Some(query.clone().and_then(|query| after::query(&query, label)))
+    });
     let pending = [
         answers(
             backend,
@@ -33,18 +41,23 @@ pub fn start(backend: &Backend, batch: &[Asked]) -> Pending<Verdicts> {
         ),
         answers(backend, counted.map(|(query, _)| query.clone()), counting),
         answers(backend, checked, Outputs::default()),
+        answers(backend, moved, with_after),
     ];
     let labels: Vec<_> = labelled().map(|(_, label)| label.clone()).collect();
     Box::new(move || {
-        let [plain, counted, checked] = pending.map(|pending| pending().map(Vec::into_iter));
-        let (mut counted, mut checked) = (counted?, checked?);
+        let [plain, counted, checked, moved] = pending.map(|pending| pending().map(Vec::into_iter));
+        let (mut counted, mut checked, mut moved) = (counted?, checked?, moved?);
         let judge = |((line, label), plain): ((u64, pb::Answer), Answer)| {
             let truth = has_count(&label)
                 .then(|| counted.next())
                 .flatten()
                 .unwrap_or(plain);
             let checks: Vec<_> = checked.by_ref().take(moves(&label).count()).collect();
-            (line, fault(&label, truth, &checks))
+            let wrong_after = with_position(&label).and_then(|label| {
+                let answer = moved.next()?;
+                after::fault(label, truth.value().ok()?, &answer)
+            });
+            (line, fault(&label, truth, &checks).or(wrong_after))
         };
         Ok(labels.into_iter().zip(plain?).map(judge).collect())
     })
@@ -55,6 +68,10 @@ fn evaluation(label: &pb::Answer) -> Option<&pb::Evaluation> {
         Some(Kind::Evaluation(evaluation)) => Some(evaluation),
         _ => None,
     }
+}
+
+fn with_position(label: &pb::Answer) -> Option<&pb::Evaluation> {
+    evaluation(label).filter(|it| it.after.is_some())
 }
 
 fn has_count(label: &pb::Answer) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod counted;
 pub mod json;
+pub mod picture;
 mod prose;
 pub mod rectoggle;
 

@@ -1,5 +1,6 @@
 use super::coins::Tray;
 use crate::cli::draw::Screen;
+use crate::cli::position::flip;
 use crate::{Action, Heap, Move, Query, Rectangle, Rectoggle};
 
 /// A position as a player sees it.
@@ -9,7 +10,8 @@ pub enum Arena {
         board: Rectoggle,
         /// The bottom right LED of the grid.
         last: (u64, u64),
-        seed: u64,
+        /// `None` for the player's own board.
+        seed: Option<u64>,
     },
     Duel(u64),
     Coins(Tray),
@@ -23,9 +25,11 @@ impl Arena {
     pub fn rules(&self) -> String {
         match self {
             Self::Board { board, seed, .. } => format!(
-                "Rectoggle, seed {seed}. Toggle a rectangle of up to {} rows by {} columns whose\n\
+                "Rectoggle{}. Toggle a rectangle of up to {} rows by {} columns whose\n\
                  bottom right LED is lit (#). Whoever turns off the last LED wins.\n",
-                board.max_rows, board.max_cols
+                seed.map_or(String::new(), |seed| format!(", seed {seed}")),
+                board.max_rows,
+                board.max_cols
             ),
             Self::Heaps { rule, .. } => {
                 format!("Heaps under the rule {rule:?}. Whoever cannot move loses.\n")
@@ -91,7 +95,7 @@ impl Arena {
     /// Makes a move that has been found legal.
     pub fn apply(&mut self, chosen: Move) {
         match (self, chosen.action) {
-            (Self::Board { board, .. }, Action::Toggle(rectangle)) => board.toggled.push(rectangle),
+            (Self::Board { board, .. }, Action::Toggle(rectangle)) => flip(board, rectangle),
             (Self::Coins(tray), _) => tray.apply(chosen),
             (Self::Duel(n), Action::Remove(count)) => *n = n.saturating_sub(count),
             (Self::Heaps { sizes, .. }, action) => {

@@ -1,27 +1,40 @@
 mod arena;
+mod board;
 mod coins;
 mod session;
+
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand, value_parser};
 
 use self::{arena::Arena, coins::Tray, session::Session};
 use super::Failure;
 use super::backend::BackendArgs;
+use super::style::StyleFlag;
 use crate::sample::Dice;
 use crate::{Oracle, Rectoggle};
+
+const DEFAULT_LIMIT: u64 = 3;
 
 #[derive(Subcommand)]
 pub enum Play {
     /// Toggle rectangles of LEDs. Whoever turns off the last one wins
-    #[command(after_help = "Example:\n  grundy play rectoggle --rows 6 --cols 8 --max-cols 4")]
+    #[command(
+        after_help = "Examples:\n  grundy play rectoggle --rows 6 --cols 8 --max-cols 4\n  grundy play rectoggle --board mine.txt"
+    )]
     Rectoggle {
-        /// The height of the tallest move
-        #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..))]
-        max_rows: u64,
+        /// Start from this board: one case as `solve` reads it, or a picture of # and . of up to 100
+        /// by 100
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["rows", "cols", "seed"])]
+        board: Option<PathBuf>,
 
-        /// The width of the widest move
-        #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..))]
-        max_cols: u64,
+        /// The height of the tallest move [default: 3, or that of the case in --board]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+        max_rows: Option<u64>,
+
+        /// The width of the widest move [default: 3, or that of the case in --board]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+        max_cols: Option<u64>,
 
         #[command(flatten)]
         grid: Grid,
@@ -84,6 +97,10 @@ pub struct Common {
     #[arg(long)]
     engine_first: bool,
 
+    /// How the engine and the hints choose their moves
+    #[arg(long, default_value = "strong")]
+    style: StyleFlag,
+
     #[command(flatten)]
     backend: BackendArgs,
 }
@@ -96,14 +113,26 @@ impl Play {
         | Self::Coins { common, .. }) = &self;
         let backend = common.backend.open()?;
         let arena = match &self {
+            Self::Rectoggle {
+                board: Some(path),
+                max_rows,
+                max_cols,
+                ..
+            } => board::read(path, *max_rows, *max_cols)?,
             &Self::Rectoggle {
                 ref grid,
                 max_rows,
                 max_cols,
                 ..
             } => grid.deal(grid.rows, |lit, last, seed| {
+                let [max_rows, max_cols] =
+                    [max_rows, max_cols].map(|it| it.unwrap_or(DEFAULT_LIMIT));
                 let board = Rectoggle::new(lit, max_rows, max_cols);
-                Arena::Board { board, last, seed }
+                Arena::Board {
+                    board,
+                    last,
+                    seed: Some(seed),
+                }
             }),
             Self::Coins { axes, grid, .. } => grid.deal(
                 if axes.len() == 1 { 1 } else { grid.rows },
@@ -125,9 +154,14 @@ impl Play {
         if let Err(refusal) =
             backend.answers([arena.query()].into_iter(), Default::default())()?[0].value()
         {
-            return Err(Failure::Usage(refusal.to_string()));
+            return Err(match &self {
+                Self::Rectoggle {
+                    board: Some(path), ..
+                } => Failure::Input(format!("{}: {refusal}", path.display())),
+                _ => Failure::Usage(refusal.to_string()),
+            });
         }
-        Session::new(backend, arena).play(common.engine_first)
+        Session::new(backend, arena, common.style.into()).play(common.engine_first)
     }
 }
 

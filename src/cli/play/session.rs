@@ -2,9 +2,11 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use super::Arena;
 use crate::cli::backend::Backend;
+use crate::cli::commentary::last_resort;
 use crate::cli::draw::Screen;
+use crate::cli::reasons::reasons;
 use crate::cli::{Failure, print};
-use crate::{Move, Verdict};
+use crate::{Evaluation, Move, Style, Verdict};
 
 const LINE_BYTES: u64 = 1000;
 
@@ -13,16 +15,18 @@ pub struct Session {
     backend: Backend,
     screen: Screen,
     arena: Arena,
+    style: Style,
     /// The position before each of the person's moves.
     history: Vec<Arena>,
 }
 
 impl Session {
-    pub fn new(backend: Backend, arena: Arena) -> Self {
+    pub fn new(backend: Backend, arena: Arena, style: Style) -> Self {
         Self {
             backend,
             screen: Screen::detect(),
             arena,
+            style,
             history: Vec::new(),
         }
     }
@@ -32,7 +36,7 @@ impl Session {
         self.show(None)?;
         let mut engines_turn = engine_first;
         loop {
-            let evaluation = self.backend.evaluate(self.arena.query())?;
+            let evaluation = self.backend.evaluate(self.arena.query(), self.style)?;
             let Some(best) = evaluation.best_move else {
                 return print(if engines_turn {
                     "You win!\n"
@@ -49,7 +53,7 @@ impl Session {
                 None | Some("quit" | "q" | "exit") => return Ok(()),
                 Some("") => {}
                 Some("help" | "?") => print(self.arena.rules() + &self.arena.usage())?,
-                Some("hint" | "h") => self.hint(best, evaluation.grundy)?,
+                Some("hint" | "h") => self.hint(best, &evaluation)?,
                 Some("undo" | "u") => self.undo()?,
                 Some(line) => engines_turn = self.try_move(line)?,
             }
@@ -61,7 +65,9 @@ impl Session {
         let Some(chosen) = self.arena.parse_move(line) else {
             return print(self.arena.usage()).map(|()| false);
         };
-        let evaluation = self.backend.evaluate(self.arena.query().checking(chosen))?;
+        let evaluation = self
+            .backend
+            .evaluate(self.arena.query().checking(chosen), Style::Plain)?;
         if let Some(Verdict::Illegal(rule)) = evaluation.check {
             return print(format!("Illegal: {rule}.\n")).map(|()| false);
         }
@@ -75,12 +81,16 @@ impl Session {
         self.show(None)
     }
 
-    fn hint(&self, best: Move, value: u64) -> Result<(), Failure> {
-        let advice = match value {
-            0 => "Every move loses to perfect play. The smallest:".to_owned(),
-            _ => format!("The value is {value}. To win,"),
+    fn hint(&self, best: Move, evaluation: &Evaluation) -> Result<(), Failure> {
+        let advice = match evaluation.grundy {
+            0 => format!(
+                "Every move loses to perfect play. {}:",
+                last_resort(self.style)
+            ),
+            value => format!("The value is {value}. To win,"),
         };
         print(format!("{advice} {}.\n", self.arena.describe(best)))?;
+        print(reasons(&self.backend, &[(&self.arena.query(), evaluation)])?.concat())?;
         self.show(Some(best))
     }
 

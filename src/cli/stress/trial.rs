@@ -2,9 +2,11 @@
 
 use super::program::{End, Program, Run};
 use crate::cli::Failure;
+use crate::cli::backend::Backend;
+use crate::cli::commentary::explanations;
 use crate::cli::draw::Screen;
-use crate::cli::judge::{Case, Problem, explain, explain_product};
-use crate::{Game, Oracle};
+use crate::cli::judge::{Case, Problem, explain_product};
+use crate::{Oracle, Query, Style};
 
 /// How much of each of the program's outputs is shown.
 const SHOWN_BYTES: usize = 2000;
@@ -119,17 +121,16 @@ fn shown(bytes: &[u8]) -> String {
 }
 
 fn explanation(case: &Case) -> String {
-    let oracle = Oracle::default()
-        .with_moves(true)
-        .with_winning_moves(Some(0));
-    let answer = oracle.evaluate(&case.clone().into_query());
-    match (case.clone().into_game(), answer.evaluation()) {
-        (Ok(Game::Rectoggle(board)), Some(evaluation)) => {
-            let picture = Screen::detect().board(&board, None, evaluation.best_move);
-            explain(&board.into(), evaluation) + &picture
+    let oracle = Oracle::default();
+    match case.clone().into_game() {
+        Ok(game) => {
+            let (backend, screen) = (Backend::Local(oracle), Screen::detect());
+            let texts = explanations(&backend, &screen, &[game.into()], Style::Plain);
+            texts.unwrap_or_default().concat()
         }
-        (Ok(game), Some(evaluation)) => explain(&game, evaluation),
-        (Err(factors), _) => explain_product(factors, answer.value().unwrap_or_default()),
-        (Ok(_), None) => String::new(),
+        Err([a, b]) => {
+            let product = oracle.evaluate(&Query::multiply(a, b));
+            explain_product([a, b], product.value().unwrap_or_default())
+        }
     }
 }

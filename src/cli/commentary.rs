@@ -1,0 +1,145 @@
+//! What `--explain` and `--line` add to the answers of `solve` and `eval`.
+
+use clap::Args;
+
+use super::backend::Backend;
+use super::draw::Screen;
+use super::line::print_line;
+use super::position::{self, printable};
+use super::reasons::reasons;
+use super::{Failure, print};
+use crate::{Answer, ClientErrorKind, Evaluation, Game, Outputs, Query, Style};
+
+#[derive(Args, Clone, Copy)]
+pub struct CommentaryFlags {
+    /// Follow each answer with the value, the best move and the reasons for both, and draw the board
+    #[arg(long)]
+    pub explain: bool,
+
+    /// Follow each answer with a whole game of best play. `--style strong` makes it short
+    #[arg(long)]
+    pub line: bool,
+
+    /// Cut each line after this many moves
+    #[arg(long, value_name = "N", default_value_t = 100, requires = "line")]
+    line_moves: u64,
+}
+
+pub struct Commentary {
+    backend: Backend,
+    screen: Screen,
+    flags: CommentaryFlags,
+}
+
+/// A valid position, with its explanation if one was asked for.
+pub struct Note {
+    position: Query,
+    style: Style,
+    text: String,
+}
+
+impl Commentary {
+    /// `None` if the flags ask for nothing.
+    pub fn new(backend: &Backend, flags: CommentaryFlags) -> Option<Self> {
+        (flags.explain || flags.line).then(|| Self {
+            backend: backend.clone(),
+            screen: Screen::detect(),
+            flags,
+        })
+    }
+
+    /// One note for each position. A move that a query checks is left out.
+    pub fn notes(&self, mut positions: Vec<Query>, style: Style) -> Result<Vec<Note>, Failure> {
+        positions.iter_mut().for_each(|query| query.check = None);
+        let texts = match self.flags.explain {
+            true => explanations(&self.backend, &self.screen, &positions, style)?,
+            false => vec![String::new(); positions.len()],
+        };
+        let note = |(position, text)| Note {
+            position,
+            style,
+            text,
+        };
+        Ok(positions.into_iter().zip(texts).map(note).collect())
+    }
+
+    /// A line is printed as it is played, after all that `out` holds.
+    pub fn write(&self, note: Note, out: &mut Vec<u8>) -> Result<(), Failure> {
+        out.extend_from_slice(note.text.as_bytes());
+        if !self.flags.line {
+            return Ok(());
+        }
+        print(std::mem::take(out))?;
+        let most = self.flags.line_moves;
+        print_line(&self.backend, &self.screen, note.position, note.style, most)
+    }
+}
+
+pub fn explanations(
+    backend: &Backend,
+    screen: &Screen,
+    positions: &[Query],
+    style: Style,
+) -> Result<Vec<String>, Failure> {
+    let answers = evaluate(backend, positions, style)?;
+    let evaluated: Vec<_> = (positions.iter().zip(&answers))
+        .filter_map(|(position, answer)| Some((position, answer.evaluation()?)))
+        .collect();
+    let mut reasons = reasons(backend, &evaluated)?.into_iter();
+    let explain = |(position, answer): (&Query, &Answer)| match answer {
+        Answer::Evaluation(found) => {
+            let games = position.games();
+            let mut text = summary(games, found, style);
+            if games.iter().any(|game| position::as_board(game).is_some()) {
+                text += &position::draw(screen, games, None, found.best_move);
+            }
+            text + &reasons.next().unwrap_or_default()
+        }
+        Answer::Refusal(cause) => format!("  The best move was refused: {}.\n", printable(cause)),
+        Answer::Nimber(_) => String::new(),
+    };
+    Ok(positions.iter().zip(&answers).map(explain).collect())
+}
+
+/// Each position's best move, and its count of winning moves where that can be had.
+fn evaluate(backend: &Backend, positions: &[Query], style: Style) -> Result<Vec<Answer>, Failure> {
+    let ask = |outputs| backend.answers(Vec::from(positions).into_iter(), outputs)();
+    let moves = Outputs::new().with_best_moves().with_style(style);
+    let counted = match ask(moves.with_winning_moves(0)) {
+        Ok(answers) if answers.iter().all(|answer| answer.value().is_ok()) => return Ok(answers),
+        Err(Failure::Client(error)) if error.kind() == ClientErrorKind::Unsupported => Vec::new(),
+        answers => answers?,
+    };
+    let mut answers = ask(moves)?;
+    for (answer, counted) in answers.iter_mut().zip(counted) {
+        if counted.value().is_ok() {
+            *answer = counted;
+        }
+    }
+    Ok(answers)
+}
+
+fn summary(games: &[Game], evaluation: &Evaluation, style: Style) -> String {
+    let value = evaluation.grundy;
+    let winner = if value == 0 { "second" } else { "first" };
+    let advice = match (evaluation.best_move).map(|best| position::describe(games, best)) {
+        None => "There is no move to make".to_owned(),
+        Some(best) if value == 0 => format!("Every move loses. {}: {best}", last_resort(style)),
+        Some(best) => format!("Best move: {best}"),
+    };
+    let count = match evaluation.winning_move_count {
+        _ if value == 0 => String::new(),
+        None => " The winning moves were not counted.".to_owned(),
+        Some(1) => " There is 1 winning move.".to_owned(),
+        Some(count) => format!(" There are {count} winning moves."),
+    };
+    format!("  The value is {value}, so the {winner} player wins.{count}\n  {advice}.\n")
+}
+
+/// What the best move of a lost position is called.
+pub fn last_resort(style: Style) -> &'static str {
+    match style {
+        Style::Plain => "The smallest",
+        Style::Strong => "The best try",
+    }
+}

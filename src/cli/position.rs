@@ -1,0 +1,147 @@
+//! Positions of any game, as people see them.
+
+use std::collections::BTreeSet;
+
+use super::draw::Screen;
+use crate::games::MOST_FLIPS;
+use crate::{Game, Move, Rectangle, Rectoggle};
+
+/// How many games of a sum are shown, beside the one that is moved in.
+const SHOWN_GAMES: usize = 24;
+
+/// One line that says what a game is.
+pub fn title(game: &Game) -> String {
+    match game {
+        Game::Rectoggle(board) => format!(
+            "Rectoggle with limits of {} by {}",
+            board.max_rows, board.max_cols
+        ),
+        Game::DigitsDuel(n) => format!("a Digits Duel of size {n}"),
+        Game::NimHeap(size) => format!("a Nim heap of {size}"),
+        Game::Heap(heap) => format!("a heap of {} under {}", heap.size, quoted(&heap.rule)),
+        Game::Coins(coins) => {
+            let axes: Vec<_> = coins.axes.iter().map(|axis| quoted(axis)).collect();
+            format!("coins under {}", axes.join(" by "))
+        }
+    }
+}
+
+/// The start of a rule's text, with its control characters escaped.
+fn quoted(rule: &str) -> String {
+    let start: String = rule.chars().take(60).collect();
+    let more = if start.len() < rule.len() { "..." } else { "" };
+    format!("{start:?}{more}")
+}
+
+/// For a sentence that may quote a user's text.
+pub fn printable(text: impl ToString) -> String {
+    let escaped = |c: char| match c.is_control() {
+        true => c.escape_default().to_string(),
+        false => c.to_string(),
+    };
+    text.to_string().chars().map(escaped).collect()
+}
+
+/// What the members of this sum are called.
+pub fn noun(games: &[Game]) -> &'static str {
+    let is_heap = |game: &Game| matches!(game, Game::Heap(_) | Game::NimHeap(_));
+    match games.iter().all(is_heap) {
+        true => "heap",
+        false => "game",
+    }
+}
+
+/// The index of the game that a move is made in.
+pub fn place(chosen: Move) -> usize {
+    chosen.game.unwrap_or(0) as usize
+}
+
+pub fn describe(games: &[Game], chosen: Move) -> String {
+    let at = place(chosen);
+    let words = games.get(at).map(|game| game.words(chosen.action));
+    let words = printable(words.unwrap_or_default());
+    match games.len() {
+        1 => words,
+        _ => format!("in {} {at}, {words}", noun(games)),
+    }
+}
+
+/// The first games of a sum and the one that is moved in, with their indices.
+pub fn shown(games: &[Game], chosen: Option<Move>) -> impl Iterator<Item = (usize, &Game)> {
+    let is_shown = move |at| at < SHOWN_GAMES || chosen.map(place) == Some(at);
+    (games.iter().enumerate()).filter(move |&(at, _)| is_shown(at))
+}
+
+/// The game as lit cells, if it is a board or has coins on one or two axes.
+pub fn as_board(game: &Game) -> Option<Rectoggle> {
+    match game {
+        Game::Rectoggle(board) => Some(board.clone()),
+        Game::Coins(coins) if matches!(coins.axes.len(), 1 | 2) => {
+            let cell = |head: &[u64]| match *head {
+                [row, col] => (row, col),
+                _ => (0, head[0]),
+            };
+            let heads = coins.heads.chunks_exact(coins.axes.len());
+            Some(Rectoggle::new(heads.map(cell), 1, 1))
+        }
+        _ => None,
+    }
+}
+
+/// Draws the games that have a picture, as far as the cell `last`, and lists the others.
+pub fn draw(
+    screen: &Screen,
+    games: &[Game],
+    last: Option<(u64, u64)>,
+    marked: Option<Move>,
+) -> String {
+    let (mut text, mut hidden) = (String::new(), games.len());
+    for (at, game) in shown(games, marked) {
+        hidden -= 1;
+        let board = as_board(game);
+        if games.len() > 1 {
+            text += &format!("  {} {at}: {}\n", noun(games), title(game));
+        } else if board.is_none() {
+            text += &format!("  Position: {}\n", title(game));
+        }
+        if let Some(board) = board {
+            text += &screen.board(&board, last, marked.filter(|&it| place(it) == at));
+        } else if let Game::Coins(coins) = game {
+            let heads = coins.heads.chunks_exact(coins.axes.len().max(1));
+            let more = if heads.len() > 32 { " ..." } else { "" };
+            let listed: String = heads.take(32).map(|it| format!(" {}", point(it))).collect();
+            let listed = if listed.is_empty() { " none" } else { &listed };
+            text += &format!("    heads:{listed}{more}\n");
+        }
+    }
+    if hidden > 0 {
+        text += &format!("  and {hidden} more\n");
+    }
+    text
+}
+
+/// Coordinates, as `3` or `(1, 3)`.
+pub fn point(coordinates: &[u64]) -> String {
+    let numbers: Vec<_> = coordinates.iter().map(u64::to_string).collect();
+    match &numbers[..] {
+        [one] => one.clone(),
+        _ => format!("({})", numbers.join(", ")),
+    }
+}
+
+/// The LEDs of a rectangle, in reading order.
+pub fn cells(area: Rectangle) -> impl Iterator<Item = (u64, u64)> {
+    (area.top..=area.bottom)
+        .flat_map(move |row| (area.left..=area.right).map(move |col| (row, col)))
+}
+
+/// Flips a rectangle that is not inverted. A small one changes the listed LEDs, since strong play is
+/// far quicker without `toggled`.
+pub fn flip(board: &mut Rectoggle, area: Rectangle) {
+    if area.area() > MOST_FLIPS.into() {
+        return board.toggled.push(area);
+    }
+    let lit: BTreeSet<_> = board.leds().collect();
+    let flipped = cells(area).collect();
+    (board.led_rows, board.led_cols) = lit.symmetric_difference(&flipped).copied().unzip();
+}
