@@ -7,7 +7,7 @@ use crate::{as_saved, run};
 const SUM: &str = r#"{"sum": {"games": [{"heap": {"rule": "kayles", "size": 7}}, {"digitsDuel": {"n": 4}},
   {"coins": {"axes": ["twins", "twins", "twins"], "heads": [1, 2, 2]}},
   {"coins": {"axes": ["mock-turtles"], "heads": [2, 5]}},
-  {"rectoggle": {"ledRows": [1], "ledCols": [3], "maxRows": 2, "maxCols": 2, "toggled": [{"bottom": 1, "right": 1}]}}]}}"#;
+  {"rectoggle": {"ledRows": [1], "ledCols": [3], "maxRows": 2, "maxCols": 2, "toggled": [{"top": 0, "left": 0, "bottom": 1, "right": 1}]}}]}}"#;
 const BOARD: &str = "{1,2} {3,1} 4 7";
 
 #[track_caller]

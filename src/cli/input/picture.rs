@@ -68,16 +68,17 @@ fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let mut words = line.split_whitespace().zip(0..);
         words.all(|(word, col)| word.parse() == Ok(col))
     };
+    let is_legend = |line: &str| line.split_whitespace().take(2).eq(["#", "lit,"]);
     let lines = text.split(['\n', '\r']).map(str::trim).enumerate();
     lines.filter(move |&(at, line)| {
-        !(line.is_empty() || line.starts_with("# lit, . dark") || (at == 0 && is_header(line)))
+        !(line.is_empty() || is_legend(line) || (at == 0 && is_header(line)))
     })
 }
 
 /// A statement's Markdown heading starts with `#` too, but has a word.
 fn is_row(line: &str) -> bool {
     let has_word = (line.as_bytes().windows(2)).any(|two| two.iter().all(u8::is_ascii_alphabetic));
-    let cells = line.strip_prefix("0 ").unwrap_or(line).trim_start();
+    let cells = line.strip_prefix('0').unwrap_or(line).trim_start();
     !has_word && cells.starts_with(['#', '.', 'X', 'o'])
 }
 
