@@ -4,6 +4,7 @@ mod adversarial;
 mod boards;
 mod dice;
 mod duels;
+mod endgames;
 mod grids;
 mod span;
 
@@ -109,6 +110,17 @@ impl Sampler {
     ) -> Result<impl Iterator<Item = Result<Vec<u8>, Refusal>> + Send + use<>, Refusal> {
         let grids = grids::Grids::new(shape);
         self.deal(move |dice, lost| Some(grids.draw(dice, lost)))
+    }
+
+    /// Bitmaps with a number of lit LEDs in this range. That number is drawn first, from those
+    /// that can be won or lost as wanted.
+    pub fn endgames(
+        self,
+        shape: GridShape,
+        leds: RangeInclusive<u64>,
+    ) -> Result<impl Iterator<Item = Result<Vec<u8>, Refusal>> + Send + use<>, Refusal> {
+        let endgames = endgames::Endgames::new(shape, leds)?;
+        self.deal(move |dice, lost| endgames.draw(dice, lost))
     }
 
     /// `draw` gives `None` if it finds no won or no lost position. That shows before the first is
