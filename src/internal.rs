@@ -4,7 +4,7 @@
 pub use self::serving::*;
 #[cfg(feature = "json")]
 pub use crate::wire::{
-    json::{read_message, read_outputs, read_query, value::Value},
+    json::{read_message, read_outputs, read_query, read_row_options, value::Value},
     text::BadInput,
 };
 
@@ -15,6 +15,28 @@ use crate::{Answer, Oracle, Outputs, Query};
 /// The name of every game.
 pub fn games() -> impl Iterator<Item = &'static str> {
     GameKind::ALL.iter().map(|game| game.label())
+}
+
+/// The same client, asking for these outputs in every row.
+#[cfg(feature = "client")]
+pub fn asking(client: &crate::Client, outputs: Outputs) -> crate::Client {
+    crate::Client {
+        outputs,
+        ..client.clone()
+    }
+}
+
+/// The same oracle, giving these outputs in every row.
+pub fn giving(oracle: &Oracle, outputs: Outputs) -> Oracle {
+    (oracle.clone().with_moves(outputs.best_moves))
+        .with_winning_moves(outputs.winning_moves)
+        .with_style(outputs.style)
+        .with_after(outputs.after)
+}
+
+/// The same query, with no move to check.
+pub fn unchecked(query: &Query) -> Query {
+    Query::new(query.subject.clone())
 }
 
 /// The answers that are found while `may_go_on` holds of the steps so far, and all of those steps.
@@ -42,14 +64,6 @@ mod serving {
     use crate::server::{self, Settings};
     use crate::wire::{Limits, rows};
     pub use crate::wire::{MAX_FRAME_BYTES, proto};
-
-    /// The same client, asking for these outputs in every row.
-    pub fn asking(client: &crate::Client, outputs: crate::Outputs) -> crate::Client {
-        crate::Client {
-            outputs,
-            ..client.clone()
-        }
-    }
 
     /// tonic's server with the HTTP/2 settings of a plain `grundy serve`.
     pub fn transport() -> tonic::transport::Server {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use grundy::internal::{asking, giving, read_row_options};
 use grundy::{Client, Columns, Compression, Labels, Oracle, Outputs, Table, Word};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -12,6 +13,7 @@ use tokio::runtime::Runtime;
 use crate::columns::{self, Asked, Labeller};
 use crate::errors::Result;
 use crate::interrupts::{Interrupts, wait};
+use crate::json;
 use crate::rows::{Answers, Query};
 
 #[pyclass(frozen, module = "grundy._native")]
@@ -90,25 +92,24 @@ impl Engine {
         Ok(columns::to_dict(py, queries.label(py, self, &asked)?)?)
     }
 
+    /// `options` is a dict of the proto's `EvaluateRequest`, without its queries.
     fn evaluate(
         &self,
         py: Python,
         queries: Vec<Py<Query>>,
-        moves: bool,
-        max_winning_moves: Option<u32>,
+        options: Bound<PyAny>,
     ) -> Result<Answers> {
+        let outputs = json::read(&options, "options", read_row_options)?;
         let each = queries.iter().map(|query| &query.get().0);
         let answers = py.detach(|| match &self.0 {
             Backend::Local(oracle) => {
-                let oracle =
-                    (oracle.clone().with_moves(moves)).with_winning_moves(max_winning_moves);
+                let oracle = giving(oracle, outputs);
                 let mut interrupts = Interrupts::new();
                 oracle.evaluate_with_progress(each, |_| interrupts.check())
             }
             Backend::Remote(connection) => {
                 let (client, runtime) = connection.parts();
-                let client =
-                    (client.clone().with_moves(moves)).with_winning_moves(max_winning_moves);
+                let client = asking(client, outputs);
                 wait(runtime, async {
                     let (mut answers, mut all) = (client.evaluate(each.cloned()), Vec::new());
                     while let Some(answer) = answers.next().await {

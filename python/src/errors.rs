@@ -11,6 +11,10 @@ pub struct Error(PyErr);
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+pub fn refused(message: String, index: Option<usize>, over_limit: bool) -> Error {
+    Error(Refused::new_err((message, index, over_limit)))
+}
+
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         error.0

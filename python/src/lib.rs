@@ -1,18 +1,22 @@
 //! The native half of the Python package. The half in `package/` checks arguments and shapes
-//! results. This half only carries them to and from the library.
+//! results. This half carries them to and from the library, and has the loops over whole arrays.
 
 mod columns;
 mod engine;
 mod errors;
+mod game;
 mod interrupts;
 mod json;
 mod rows;
 mod samples;
+mod scores;
 
 #[pyo3::pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
     use super::engine::Engine;
+    #[pymodule_export]
+    use super::game::Game;
     #[pymodule_export]
     use super::rows::{Answers, Query};
     #[pymodule_export]

@@ -19,6 +19,10 @@ impl Query {
     fn new(value: Bound<PyAny>, name: &str) -> PyResult<Self> {
         json::read(&value, name, read_query).map(Self)
     }
+
+    fn unchecked(&self) -> Self {
+        Self(grundy::internal::unchecked(&self.0))
+    }
 }
 
 #[pyclass(module = "grundy._native")]

@@ -24,13 +24,22 @@ impl Sampler {
         Ok(all.into_pyarray(py))
     }
 
-    fn grids<'py>(&self, py: Python<'py>, shape: (u32, u32, u64, u64)) -> Result<Array<'py, u8>> {
+    fn grids<'py>(
+        &self,
+        py: Python<'py>,
+        shape: (u32, u32, u64, u64),
+        leds: Option<Range>,
+    ) -> Result<Array<'py, u8>> {
         let (shape, mut all) = (
             GridShape::new(shape.0, shape.1, shape.2, shape.3)?,
             Vec::new(),
         );
         let stride = 4096usize.div_ceil(shape.bytes());
-        py.detach(|| each(self.0.grids(shape)?, stride, |bits| append(&mut all, &bits)))?;
+        let keep = |bits: Vec<u8>| append(&mut all, &bits);
+        py.detach(|| match leds {
+            None => each(self.0.grids(shape)?, stride, keep),
+            Some((least, most)) => each(self.0.endgames(shape, least..=most)?, 1, keep),
+        })?;
         Ok(all.into_pyarray(py))
     }
 

@@ -11,6 +11,7 @@ from pkgutil import extend_path
 
 from ._engines import Client, Oracle, connect
 from ._errors import Refused, ServerError, TableError
+from ._game import GridGame
 from ._methods import Methods
 from ._native import VERSION
 from ._results import Boards, Checks, Verdict, WinningMoves
@@ -23,6 +24,7 @@ __all__ = [
     "Boards",
     "Checks",
     "Client",
+    "GridGame",
     "Methods",
     "Oracle",
     "Refused",

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from numbers import Integral, Real
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, Literal, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Integers: TypeAlias = ArrayLike
 Unsigned: TypeAlias = NDArray[np.unsignedinteger[Any]]
+Style: TypeAlias = Literal["plain", "strong"]
 
+STYLES = {"plain": "STYLE_UNSPECIFIED", "strong": "STYLE_STRONG"}
 LARGEST = 2**64 - 1
 # Boards are packed this many LEDs at a time, so that no copy of them all is made.
 BLOCK = 1 << 21
@@ -20,6 +22,13 @@ def number(name: str, value: object, largest: int = LARGEST) -> int:
     if array.ndim != 0:
         raise ValueError(f"{name} has shape {array.shape} and must be one number")
     return int(array)
+
+
+def style_name(style: object) -> str:
+    """The proto's name for a style."""
+    if not isinstance(style, str) or style not in STYLES:
+        raise ValueError(f'style is {style!r:.60} and must be "plain" or "strong"')
+    return STYLES[style]
 
 
 def integers(name: str, value: object, largest: int = LARGEST) -> NDArray[Any]:
@@ -66,6 +75,16 @@ def bitmaps(boards: object) -> tuple[tuple[int, int, int], NDArray[np.uint8]]:
         )
         bits[start : start + step] = packed.reshape(len(block), -1)
     return (count, rows, cols), bits.reshape(-1)
+
+
+def unpacked(bits: NDArray[np.uint8], rows: int, cols: int) -> NDArray[np.bool_]:
+    """The boards that have these packed bits."""
+    cells = rows * cols
+    if cells % 8:
+        leds = np.unpackbits(bits.reshape(-1, (cells + 7) // 8), axis=1, count=cells)
+    else:
+        leds = np.unpackbits(bits.reshape(-1))
+    return leds.view(np.bool_).reshape(-1, rows, cols)
 
 
 def require_shape(name: str, array: NDArray[Any], shape: tuple[int, ...], because: str) -> None:

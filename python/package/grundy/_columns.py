@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from . import _native
 from ._arguments import (
     Integers,
+    Style,
     Unsigned,
     bitmaps,
     integers,
     narrowest,
     number,
     require_shape,
+    style_name,
     words,
 )
 from ._results import Boards, Checks, WinningMoves
@@ -27,7 +29,7 @@ MOST_MOVES = 2**32 - 1
 @dataclass
 class Asked:
     # The proto's `Outputs`.
-    outputs: dict[str, int]
+    outputs: dict[str, int | str]
     checks: tuple[int, NDArray[np.uint8]] | None = None
 
 
@@ -46,8 +48,8 @@ class Columns:
         bits = self._label(Asked({"winners": True}))["winners"]
         return np.unpackbits(bits, count=prod(self.shape)).view(np.bool_).reshape(self.shape)
 
-    def best_moves(self) -> Unsigned:
-        moves = self._label(Asked({"best_moves": True}))["best_moves"]
+    def best_moves(self, style: Style) -> Unsigned:
+        moves = self._label(Asked({"best_moves": True, "style": style_name(style)}))["best_moves"]
         return moves.reshape(self.shape + self.move)
 
     def winning_moves(self, max_moves: int | None) -> WinningMoves:

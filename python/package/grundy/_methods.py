@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _columns, _native
-from ._arguments import Integers, Unsigned, number
+from ._arguments import Integers, Style, Unsigned, number, style_name
+from ._errors import Refused
 from ._results import Boards, Checks, WinningMoves
 from ._samples import Samples
 
@@ -16,6 +17,10 @@ class Methods(Samples, ABC):
 
     An argument can be any array, list or data-frame column of whole numbers. A bad entry raises
     `ValueError` with its index, and a query that has no answer raises `Refused`.
+
+    A best move wins whenever any move does. In the `style` "plain" it is the first winning move
+    that is found, or else a move that changes least. In the style "strong" it is the winning move
+    that leaves least to play, or else the move that leaves the fewest winning replies.
     """
 
     @property
@@ -33,12 +38,14 @@ class Methods(Samples, ABC):
         """For each game, whether the player to move wins."""
         return _columns.grids(self._engine, boards, max_rows, max_cols).winners()
 
-    def grid_best_moves(self, boards: Integers, *, max_rows: int, max_cols: int) -> Unsigned:
-        """For each game a winning move, or else one that changes least.
+    def grid_best_moves(
+        self, boards: Integers, *, max_rows: int, max_cols: int, style: Style = "plain"
+    ) -> Unsigned:
+        """For each game a winning move, or else a legal one, chosen as `style` says.
 
         A move is top, left, bottom and right. A finished game has 1, 1, 0, 0.
         """
-        return _columns.grids(self._engine, boards, max_rows, max_cols).best_moves()
+        return _columns.grids(self._engine, boards, max_rows, max_cols).best_moves(style)
 
     def grid_winning_moves(
         self, boards: Integers, *, max_rows: int, max_cols: int, max_moves: int | None = None
@@ -60,12 +67,12 @@ class Methods(Samples, ABC):
         """For each game, whether the player to move wins."""
         return _columns.listed(self._engine, boards).winners()
 
-    def board_best_moves(self, boards: Boards) -> Unsigned:
-        """For each game a winning move, or else one that changes least.
+    def board_best_moves(self, boards: Boards, *, style: Style = "plain") -> Unsigned:
+        """For each game a winning move, or else a legal one, chosen as `style` says.
 
         A move is top, left, bottom and right. A finished game has 1, 1, 0, 0.
         """
-        return _columns.listed(self._engine, boards).best_moves()
+        return _columns.listed(self._engine, boards).best_moves(style)
 
     def board_winning_moves(self, boards: Boards, *, max_moves: int | None = None) -> WinningMoves:
         """Counts the winning moves of each game, and lists them: all, or at most `max_moves`."""
@@ -83,12 +90,12 @@ class Methods(Samples, ABC):
         """For each game, whether the player to move wins."""
         return _columns.duels(self._engine, n).winners()
 
-    def digits_duel_best_moves(self, n: Integers) -> Unsigned:
-        """For each game a winning move, or else one that changes least.
+    def digits_duel_best_moves(self, n: Integers, *, style: Style = "plain") -> Unsigned:
+        """For each game a winning move, or else a legal one, chosen as `style` says.
 
         A move is how many numbers go. A finished game has 0.
         """
-        return _columns.duels(self._engine, n).best_moves()
+        return _columns.duels(self._engine, n).best_moves(style)
 
     def digits_duel_winning_moves(
         self, n: Integers, *, max_moves: int | None = None
@@ -108,13 +115,13 @@ class Methods(Samples, ABC):
         """For each game, whether the player to move wins."""
         return _columns.heaps(self._engine, rule, sizes).winners()
 
-    def heap_best_moves(self, rule: str, sizes: Integers) -> Unsigned:
-        """For each game a winning move, or else one that changes least.
+    def heap_best_moves(self, rule: str, sizes: Integers, *, style: Style = "plain") -> Unsigned:
+        """For each game a winning move, or else a legal one, chosen as `style` says.
 
         A move is how many tokens go, and the part that is split off or else 0.
         A finished game has 0, 0.
         """
-        return _columns.heaps(self._engine, rule, sizes).best_moves()
+        return _columns.heaps(self._engine, rule, sizes).best_moves(style)
 
     def heap_winning_moves(
         self, rule: str, sizes: Integers, *, max_moves: int | None = None
@@ -138,7 +145,13 @@ class Methods(Samples, ABC):
         return _columns.products(self._engine, a, b).values()
 
     def evaluate(
-        self, query: dict[str, Any], *, moves: bool = False, max_winning_moves: int | None = None
+        self,
+        query: dict[str, Any],
+        *,
+        moves: bool = False,
+        max_winning_moves: int | None = None,
+        style: Style = "plain",
+        after: bool = False,
     ) -> dict[str, Any]:
         """Answers any one query. Both are dicts shaped as the proto's messages, with int numbers.
 
@@ -149,10 +162,15 @@ class Methods(Samples, ABC):
         `moves` adds a best move. `max_winning_moves` counts the winning moves and lists at most
         that many. A query that has no answer gets a dict with the key "refusal".
 
+        `after` adds the position that the query's "check_move" leaves or, without one, that the
+        best move leaves. It can be sent back as `{"sum": after}`, and is absent when the move is
+        illegal or the game is over.
+
         The query can also be whatever `grundy eval` reads as one, such as a parsed line of
         `grundy sample`.
         """
-        return self._evaluate([_native.Query(query, "query")], moves, max_winning_moves)[0]
+        options = _options(moves, max_winning_moves, style, after)
+        return self._evaluate([_native.Query(query, "query")], options)[0]
 
     def evaluate_batch(
         self,
@@ -160,15 +178,51 @@ class Methods(Samples, ABC):
         *,
         moves: bool = False,
         max_winning_moves: int | None = None,
+        style: Style = "plain",
+        after: bool = False,
     ) -> list[dict[str, Any]]:
         """Answers each query as `evaluate` does, in order."""
         built = [_native.Query(query, f"queries[{at}]") for at, query in enumerate(queries)]
-        return self._evaluate(built, moves, max_winning_moves)
+        return self._evaluate(built, _options(moves, max_winning_moves, style, after))
+
+    def line(
+        self, query: dict[str, Any], max_moves: int, *, style: Style = "plain"
+    ) -> list[dict[str, Any]]:
+        """Plays both sides, until the game is over or `max_moves` are made.
+
+        Each entry is the evaluation of the position before a move, with its "best_move" and the
+        position "after" it. A move that the query checks is passed over. A position that has no
+        answer raises `Refused`. Through a server, each move is one call.
+        """
+        most, options = number("max_moves", max_moves), _options(True, None, style, True)
+        position = _native.Query(query, "query").unchecked()
+        played: list[dict[str, Any]] = []
+        while len(played) < most:
+            [answer] = self._evaluate([position], options)
+            if refusal := answer.get("refusal"):
+                raise Refused(refusal["message"], None, refusal["reason"] == "REASON_OVER_LIMIT")
+            if "evaluation" not in answer:
+                raise Refused("a nimber operation has no moves")
+            if "after" not in answer["evaluation"]:
+                break
+            played.append(answer["evaluation"])
+            position = _native.Query({"sum": played[-1]["after"]}, "after")
+        return played
 
     def _evaluate(
-        self, queries: list[_native.Query], moves: bool, most: int | None
+        self, queries: list[_native.Query], options: dict[str, Any]
     ) -> list[dict[str, Any]]:
-        if most is not None:
-            most = number("max_winning_moves", most, _columns.MOST_MOVES)
-        answers = self._engine.evaluate(queries, moves, most)
+        answers = self._engine.evaluate(queries, options)
         return [answers.take() for _ in queries]
+
+
+def _options(moves: bool, most: int | None, style: Style, after: bool) -> dict[str, Any]:
+    """The proto's `EvaluateRequest`, without its queries."""
+    if most is not None:
+        most = number("max_winning_moves", most, _columns.MOST_MOVES)
+    return {
+        "with_moves": bool(moves),
+        "max_winning_moves": most,
+        "style": style_name(style),
+        "with_after": bool(after),
+    }

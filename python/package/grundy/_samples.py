@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Unsigned, number, words
+from ._arguments import LARGEST, Unsigned, number, unpacked, words
 from ._results import Boards
 
 
@@ -22,12 +22,18 @@ class Samples:
         max_cols: int,
         seed: int,
         losing_share: float = 0.5,
+        min_leds: int | None = None,
+        max_leds: int | None = None,
     ) -> NDArray[np.bool_]:
-        """Boards of shape (count, rows, cols), uniform among the won and among the lost."""
+        """Boards of shape (count, rows, cols), uniform among the won and among the lost.
+
+        With `min_leds` or `max_leds`, the number of lit LEDs is drawn first, from that range. The
+        end that is left out is 1, or the whole board.
+        """
         rows, cols = number("rows", rows, 2**32 - 1), number("cols", cols, 2**32 - 1)
         shape = rows, cols, number("max_rows", max_rows), number("max_cols", max_cols)
-        bits = _sampler(count, seed, losing_share).grids(shape).reshape(-1, (rows * cols + 7) // 8)
-        return np.unpackbits(bits, axis=1, count=rows * cols).view(np.bool_).reshape(-1, rows, cols)
+        bits = _sampler(count, seed, losing_share).grids(shape, led_range(min_leds, max_leds))
+        return unpacked(bits, rows, cols)
 
     @staticmethod
     def sample_boards(
@@ -58,6 +64,13 @@ class Samples:
         """Sizes, as `grundy sample digits-duel` draws them. Lost ones repeat."""
         n = number("min_n", min_n), number("max_n", max_n)
         return words(_sampler(count, seed, losing_share).duels(n))[0]
+
+
+def led_range(least: int | None, most: int | None) -> tuple[int, int] | None:
+    if least is None and most is None:
+        return None
+    most = LARGEST if most is None else number("max_leds", most)
+    return min(1, most) if least is None else number("min_leds", least), most
 
 
 def _sampler(count: int, seed: int, losing_share: float) -> _native.Sampler:

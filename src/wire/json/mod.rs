@@ -35,6 +35,12 @@ pub fn read_outputs(name: &str, json: &[u8]) -> Result<Outputs, BadInput> {
     (message.map(Outputs::from_message)).map_err(|error| bad(name, error))
 }
 
+/// What the options of the proto's `EvaluateRequest` ask for.
+pub fn read_row_options(name: &str, json: &[u8]) -> Result<Outputs, BadInput> {
+    let message = pb::EvaluateRequest::decode(&read_message("EvaluateRequest", name, json)?[..]);
+    (message.as_ref().map(Outputs::of_rows)).map_err(|error| bad(name, error))
+}
+
 fn read(
     name: &str,
     json: &[u8],
