@@ -92,7 +92,8 @@ def test_the_docs_and_the_example_run(address: str, tmp_path: Path) -> None:
     root = Path(__file__).parents[2]
     results = [doctest.testmod(grundy), doctest.testmod(grundy._methods)]
     results += [
-        doctest.testfile(str(root / page), False) for page in ["README.md", "docs/python.md"]
+        doctest.testfile(str(root / page), False)
+        for page in ["README.md", "docs/python.md", "docs/bots.md"]
     ]
     assert all(result.attempted and not result.failed for result in results)
     example = [sys.executable, root / "python/examples/dataset.py", tmp_path / "boards.parquet"]
