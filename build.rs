@@ -27,7 +27,7 @@ use std::error::Error;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use rules::catalog::Catalog;
+use rules::catalog::{Catalog, Fault};
 
 const CATALOG: &str = "tables/catalog.txt";
 const MAX_N: &str = "GRUNDY_TABLE_MAX_N";
@@ -42,11 +42,13 @@ fn build() -> Result<(), Box<dyn Error>> {
     let max_n = max_n()?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     let embedded = File::create(out.join("grundy.tbl"))?;
-    let rules = catalog()?.generate(drop)?;
+    let catalog = catalog()?;
+    let (rules, games) = (catalog.rules(drop)?, catalog.games(drop).map_err(at_line)?);
     let logs = baby_steps::generate(|a, b| generate::product(a, b, 64));
     let optional = [
         (format::Section::Rules, &rules[..]),
         (format::Section::Logs, &logs),
+        (format::Section::Games, &games),
     ];
     generate::write(embedded, generate::DEFAULT_MAX_N, &optional, |_| {})?;
     publish::publish(max_n, &optional);
@@ -58,14 +60,19 @@ fn build() -> Result<(), Box<dyn Error>> {
 fn catalog() -> Result<Catalog, Box<dyn Error>> {
     // Watching a file that is not there would rerun every build.
     if !Path::new(CATALOG).exists() {
-        return Ok(Catalog(Vec::new()));
+        return Ok(Catalog::default());
     }
-    println!("cargo::rerun-if-changed={CATALOG}");
-    let text = std::fs::read_to_string(CATALOG).map_err(|error| format!("{CATALOG}: {error}"))?;
-    Ok(
-        Catalog::parse(&text)
-            .map_err(|(line, fault)| format!("{CATALOG}, line {line}: {fault}"))?,
-    )
+    let beside = |file: &str| read(&Path::new(CATALOG).with_file_name(file));
+    Ok(Catalog::parse(&read(Path::new(CATALOG))?, beside).map_err(at_line)?)
+}
+
+fn read(path: &Path) -> Result<String, String> {
+    println!("cargo::rerun-if-changed={}", path.display());
+    std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))
+}
+
+fn at_line((line, fault): Fault) -> String {
+    format!("{CATALOG}, line {line}: {fault}")
 }
 
 fn max_n() -> Result<u64, String> {

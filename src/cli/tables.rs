@@ -4,7 +4,7 @@ use clap::{Args, Subcommand};
 
 use super::input::{Text, error_at};
 use super::progress::Progress;
-use super::{Failure, local, print};
+use super::{Failure, local, print, rule};
 use crate::rules::Period;
 use crate::rules::catalog::Catalog;
 use crate::table::format::{self, Section};
@@ -23,7 +23,7 @@ pub enum Tables {
         #[arg(long, value_name = "N", default_value_t = Table::DEFAULT_MAX_N)]
         max_n: u64,
 
-        /// The rules to tabulate, as lines of RULE N [default: those of the build]
+        /// The rules to tabulate, as lines of RULE N or @FILE NxN [default: those of the build]
         #[arg(long, value_name = "FILE")]
         catalog: Option<PathBuf>,
     },
@@ -50,19 +50,16 @@ impl Tables {
                 max_n,
                 catalog,
             } => {
-                let (embedded, rules) = (
-                    Table::embedded(),
-                    catalog
-                        .as_deref()
-                        .map(|path| tabulate(path, &output))
-                        .transpose()?,
-                );
+                let embedded = Table::embedded();
+                let own = catalog.map(|path| tabulate(&path, &output)).transpose()?;
+                let [rules, games] = match &own {
+                    Some(sections) => sections.each_ref().map(Vec::as_slice),
+                    None => [Section::Rules, Section::Games].map(|it| embedded.section(it)),
+                };
                 let optional = [
-                    (
-                        Section::Rules,
-                        rules.as_deref().unwrap_or(embedded.section(Section::Rules)),
-                    ),
+                    (Section::Rules, rules),
                     (Section::Logs, embedded.section(Section::Logs)),
+                    (Section::Games, games),
                 ];
                 let progress = Progress::counting("generating", max_n.saturating_add(1));
                 Table::generate_with(&output, max_n, &optional, |done| progress.set(done))?;
@@ -80,16 +77,19 @@ impl Tables {
     }
 }
 
-fn tabulate(path: &Path, output: &Path) -> Result<Vec<u8>, Failure> {
+/// The sections of rules and of games.
+fn tabulate(path: &Path, output: &Path) -> Result<[Vec<u8>; 2], Failure> {
     let (mut text, _) = Text::open(Some(path))?;
-    let catalog = Catalog::parse(&text.rest(1 << 20)?)
-        .map_err(|(line, fault)| error_at(&text.name, line, fault))?;
-    let progress = Progress::counting(
-        "tabulating",
-        catalog.0.iter().map(|(_, last)| last + 1).sum(),
-    );
-    let section = catalog.generate(|more| progress.add(more));
-    section.map_err(|_| TableError::out_of_memory(output).into())
+    let lines = text.rest(1 << 20)?;
+    let at_line = |(line, fault)| error_at(&text.name, line, fault);
+    let beside = |file: &str| {
+        rule::read_file(&path.with_file_name(file)).map_err(|failure| failure.to_string())
+    };
+    let catalog = Catalog::parse(&lines, beside).map_err(at_line)?;
+    let progress = Progress::counting("tabulating", catalog.len());
+    let games = catalog.games(|more| progress.add(more)).map_err(at_line)?;
+    let rules = catalog.rules(|more| progress.add(more));
+    Ok([rules.map_err(|_| TableError::out_of_memory(output))?, games])
 }
 
 fn describe(table: &Table) -> String {
@@ -99,11 +99,19 @@ fn describe(table: &Table) -> String {
         }
         None => format!("rule:     {rule}, sizes up to {}\n", values.reach()),
     });
+    let games = table.games().map(|game| {
+        let (program, sizes) = (game.program, game.program.sizes(game.bounds));
+        format!(
+            "game:     {}({}), up to {sizes}\n",
+            program.name,
+            program.parameters.join(", ")
+        )
+    });
     format!(
         "table:    {}\nformat:   {}\nmax n:    {}\nchecksum: {}\n",
         table.source(),
         format::VERSION,
         table.max_n(),
         table.checksum()
-    ) + &rules.collect::<String>()
+    ) + &rules.chain(games).collect::<String>()
 }

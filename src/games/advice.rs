@@ -4,7 +4,7 @@ use super::Refusal;
 use super::shelf::LARGEST_COMPUTED;
 use crate::rules::{End, LARGEST_SIZE, Rule};
 
-const CATALOGUE: &str = "the table's catalogue";
+pub const CATALOGUE: &str = "the table's catalogue";
 /// Longer lines are not spelled out, so that an answer stays within its bound.
 const MOST_BYTES: usize = 90;
 

@@ -20,6 +20,8 @@ macro_rules! with_games {
             Heap(crate::Heap) by crate::Heap,
             /// A coin-turning game.
             Coins(crate::Coins) by crate::Coins,
+            /// A game of your own.
+            Custom(crate::Custom) by crate::Custom,
         }
     };
 }

@@ -3,6 +3,7 @@
 mod advice;
 mod cache;
 pub(crate) mod coins;
+pub(crate) mod custom;
 pub(crate) mod digits_duel;
 pub(crate) mod heap;
 mod list;
@@ -18,6 +19,7 @@ mod wins;
 mod work;
 
 pub use coins::{AxisTurn, Coins, Turn};
+pub use custom::{Choice, Custom};
 pub use heap::Heap;
 pub use list::Game;
 #[cfg(feature = "client")]

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Rectangle, Turn};
+use super::{Choice, Rectangle, Turn};
 use crate::meter::Halt;
 
 /// A move in a game, or in one game of a sum.
@@ -33,6 +33,8 @@ pub enum Action {
     Split(u64, u64),
     /// Coins: turns some over.
     Turn(Turn),
+    /// A custom game: takes one pass through one clause of the rule.
+    Choice(Choice),
 }
 
 impl Move {
@@ -54,6 +56,11 @@ impl Move {
     /// A move on coins.
     pub fn turn(turn: Turn) -> Self {
         Self::new(Action::Turn(turn))
+    }
+
+    /// A move in a custom game.
+    pub fn choose(choice: Choice) -> Self {
+        Self::new(Action::Choice(choice))
     }
 
     /// The same move, made in the game of a sum that has this index.
@@ -83,7 +90,7 @@ impl Action {
             (Self::Remove(0), _) => Err(Illegal::RemovesNothing),
             (Self::Remove(_), 0) => Err(Illegal::NothingLeft),
             (Self::Remove(count), _) => Ok(count),
-            (Self::Toggle(_) | Self::Split(..) | Self::Turn(_), _) => {
+            (Self::Toggle(_) | Self::Split(..) | Self::Turn(_) | Self::Choice(_), _) => {
                 Err(self.is_not(game, "a removal"))
             }
         }
@@ -96,6 +103,7 @@ impl Action {
             Self::Remove(_) => "a removal",
             Self::Split(..) => "a split",
             Self::Turn(_) => "a turn",
+            Self::Choice(_) => "a choice",
         };
         Illegal::WrongKind(game, expected, found)
     }
@@ -109,6 +117,7 @@ impl fmt::Display for Action {
             Self::Remove(count) => write!(f, "remove {count}"),
             Self::Split(count, part) => write!(f, "remove {count} and split off {part}"),
             Self::Turn(turn) => write!(f, "turn {turn}"),
+            Self::Choice(choice) => write!(f, "choose {choice}"),
         }
     }
 }
@@ -154,6 +163,12 @@ pub enum Illegal {
     Axis(usize, String),
     #[error("the coin at the largest coordinates must show heads")]
     Tails,
+    #[error("there is no such clause: clause is {0}, counted from 0, and the rule has {1}")]
+    NoSuchClause(u32, usize),
+    #[error("clause {0} needs {1} values, one for each of its loop variables")]
+    VariableCount(u32, usize),
+    #[error("clause {0} has no move with these values in this position")]
+    NotByClause(u32),
     #[error("a move {0} is {1}, not {2}")]
     WrongKind(&'static str, &'static str, &'static str),
     #[error("a move in a sum must say which game it is made in")]

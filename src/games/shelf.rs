@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::cache;
+use super::custom::Stock;
 use crate::meter::{Halt, Meter, Moment, QUERY_BYTES};
 use crate::rules::{Computed, Rule};
 
@@ -21,7 +22,8 @@ pub struct Shelf {
     query: u64,
     /// Set once values that were longer than a query needed have overfilled it.
     shuns_cache: bool,
-    pub bytes: u64,
+    bytes: u64,
+    pub stock: Stock,
     /// Changes when values that the current query may hold are replaced.
     pub revision: u64,
     /// How many values have been computed for it.
@@ -45,6 +47,21 @@ impl Entry {
 impl Shelf {
     pub fn start_query(&mut self) {
         self.query += 1;
+        self.stock.start_query();
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.bytes + self.stock.bytes
+    }
+
+    /// The custom rules, with the memory to compute them.
+    pub fn for_custom(&mut self, meter: &mut Meter) -> Result<&mut Stock, Halt> {
+        self.stock.hold(meter)?;
+        if self.bytes > QUERY_BYTES - Stock::COMPUTING_BYTES {
+            self.entries.retain(|_, entry| entry.query == self.query);
+            self.bytes = self.entries.values().map(Entry::bytes).sum();
+        }
+        Ok(&mut self.stock)
     }
 
     /// Values that reach `size`, or else all that there can be within the meter's limit.
@@ -66,7 +83,7 @@ impl Shelf {
         let computed = match own {
             Some(own) if will_do(&own) => own,
             own => {
-                let key = (rule.clone(), meter.limit());
+                let key = cache::Key::Sequence(rule.clone(), meter.limit());
                 let cached = cache::get(&key).filter(|_| !self.shuns_cache);
                 let computed = match own
                     .into_iter()
@@ -76,7 +93,7 @@ impl Shelf {
                     Some(earlier) if will_do(&earlier) => earlier,
                     earlier => compute(
                         meter,
-                        key,
+                        (rule, key),
                         size,
                         earlier.as_deref(),
                         &mut self.computed_values,
@@ -96,6 +113,9 @@ impl Shelf {
     }
 
     fn make_room(&mut self) {
+        if self.bytes() > QUERY_BYTES {
+            self.stock.drop_idle();
+        }
         while self.bytes > QUERY_BYTES {
             // Dropping the latest keeps the most for a batch that goes round its rules.
             let idle = self
@@ -128,7 +148,7 @@ impl Shelf {
 
 fn compute(
     meter: &mut Meter,
-    key: cache::Key,
+    (rule, key): (&Rule, cache::Key),
     size: u64,
     earlier: Option<&Computed>,
     count: &mut u64,
@@ -136,7 +156,7 @@ fn compute(
     meter.look(Moment::BeforeRule)?;
     meter.tick(cache::INSERTION_STEPS)?;
     let computed = Arc::new(Computed::reaching(
-        &key.0,
+        rule,
         (size, LARGEST_COMPUTED),
         earlier,
         meter,
@@ -145,6 +165,6 @@ fn compute(
         .values
         .len()
         .saturating_sub(earlier.map_or(0, |it| it.values.len()));
-    cache::insert(key, computed.clone());
+    cache::insert(key, computed.clone(), computed.values.bytes.len() as u64);
     Ok(computed)
 }

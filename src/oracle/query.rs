@@ -1,4 +1,4 @@
-use crate::games::{Bound, Coins, Game, GameKind, Heap, Move, Rectoggle};
+use crate::games::{Bound, Coins, Custom, Game, GameKind, Heap, Move, Rectoggle};
 
 /// A question for an [`Oracle`](crate::Oracle): a position, or an operation on nimbers.
 ///
@@ -136,6 +136,12 @@ impl From<Game> for Query {
 impl From<Coins> for Query {
     fn from(coins: Coins) -> Self {
         Game::from(coins).into()
+    }
+}
+
+impl From<Custom> for Query {
+    fn from(custom: Custom) -> Self {
+        Game::from(custom).into()
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use super::query::{Operation, Subject};
 use super::{Answer, Evaluation, Outputs, Query, Verdict};
-use crate::games::{AnyPosition, Game, Refusal, Sum, Term, Wins, Work};
+use crate::games::{AnyPosition, Game, Refusal, Sum, Term, Wins, Work, custom};
 use crate::meter::Halt;
 
 /// What any query costs.
@@ -51,6 +51,7 @@ fn terms<'a, 'w: 'a>(
     work: &mut Work<'w>,
     games: &'a [Game],
 ) -> Result<Vec<Term<AnyPosition<'a>>>, Refusal> {
+    custom::prepare(work, games)?;
     let mut terms = Vec::with_capacity(games.len());
     while terms.len() < games.len() {
         let revision = work.shelf.revision;

@@ -1,20 +1,30 @@
-//! The list of rules to tabulate, and the table section that holds their values.
+//! The list of rules to tabulate, and how their sections are made.
 
-use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{LARGEST_SIZE, Period, Rule, Sequence, generate};
+use super::index::put_record;
+use super::language::{Bounds, Program, Stop, records};
+use super::{LARGEST_SIZE, Rule, generate};
 use crate::meter::Halt;
 
-/// Rules that have no formula, each once, with the largest size to store.
-pub struct Catalog(pub Vec<(Rule, u64)>);
+#[derive(Default)]
+pub struct Catalog {
+    /// Rules that have no formula, each once, with the largest size to store.
+    rules: Vec<(Rule, u64)>,
+    /// Custom games, each once, with the number of its first line.
+    games: Vec<(Program, Bounds, u64)>,
+}
+
+/// The number of a line, and its fault.
+pub type Fault = (u64, String);
 
 impl Catalog {
-    /// Fails with the number of a line, and its fault.
-    pub fn parse(text: &str) -> Result<Self, (u64, String)> {
-        let mut entries: Vec<(Rule, u64)> = Vec::new();
-        let text = text.replace("\r\n", "\n");
+    /// `read` gives the text of the file that `@FILE` names.
+    pub fn parse(
+        text: &str,
+        mut read: impl FnMut(&str) -> Result<String, String>,
+    ) -> Result<Self, Fault> {
+        let (mut catalog, text) = (Self::default(), text.replace("\r\n", "\n"));
         for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
             let line = line
                 .split('#')
@@ -22,132 +32,152 @@ impl Catalog {
                 .unwrap_or_default()
                 .trim_start_matches('\u{feff}')
                 .trim();
-            if line.is_empty() {
-                continue;
-            }
-            let (rule, size) = line.rsplit_once(char::is_whitespace).unwrap_or(("", ""));
-            let size = size
-                .parse::<u64>()
-                .ok()
-                .filter(|&size| size <= LARGEST_SIZE);
-            let size = size.ok_or_else(|| {
-                (
-                    number,
-                    format!("expected RULE N, with N in plain digits up to {LARGEST_SIZE}"),
-                )
-            })?;
-            let rule: Rule = rule.trim().parse().map_err(|fault| (number, fault))?;
-            match entries.iter_mut().find(|(known, _)| *known == rule) {
-                Some((_, known)) => *known = size.max(*known),
-                None if rule.has_formula() => {}
-                None => entries.push((rule, size)),
+            if !line.is_empty() {
+                catalog
+                    .add(number, line, &mut read)
+                    .map_err(|fault| (number, fault))?;
             }
         }
-        Ok(Self(entries))
+        Ok(catalog)
     }
 
-    /// The section, made on all cores. `progress` hears of each further so many values.
-    pub fn generate(&self, progress: impl Fn(u64) + Sync) -> Result<Vec<u8>, Halt> {
-        let next = AtomicUsize::new(0);
-        let one = || {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let ((rule, last), mut reported) = (self.0.get(index)?, 0);
+    fn add(
+        &mut self,
+        number: u64,
+        line: &str,
+        read: impl FnOnce(&str) -> Result<String, String>,
+    ) -> Result<(), String> {
+        let (rule, sizes) = line.rsplit_once(char::is_whitespace).unwrap_or(("", ""));
+        let size = |text: &str| text.parse().ok().filter(|&size| size <= LARGEST_SIZE);
+        let sizes: Option<Vec<u64>> = sizes.split(['x', 'X']).map(size).collect();
+        let sizes = sizes.ok_or_else(|| {
+            format!(
+                "expected RULE N or @FILE NxN, with each N in plain digits up to {LARGEST_SIZE}"
+            )
+        })?;
+        let (text, source) = match rule.trim().strip_prefix('@') {
+            Some(path) => (read(path)?, format!("{path}, ")),
+            None => (rule.to_owned(), String::new()),
+        };
+        if Program::is_text(&text) {
+            return self.add_game(
+                number,
+                text.parse().map_err(|error| format!("{source}{error}"))?,
+                &sizes,
+            );
+        }
+        let (rule, [size]) = (text.trim().parse::<Rule>()?, &sizes[..]) else {
+            return Err("expected RULE N, since this rule has one size".to_owned());
+        };
+        match self.rules.iter_mut().find(|(known, _)| *known == rule) {
+            Some((_, known)) => *known = *size.max(known),
+            None if rule.has_formula() => {}
+            None => self.rules.push((rule, *size)),
+        }
+        Ok(())
+    }
+
+    fn add_game(&mut self, number: u64, program: Program, sizes: &[u64]) -> Result<(), String> {
+        let (name, needed) = (&program.name, program.parameters.len());
+        if sizes.len() != needed {
+            return Err(format!(
+                "{name} needs a size for each parameter, as in {}",
+                ["100"; 4][..needed].join("x")
+            ));
+        }
+        let mut bounds = Bounds {
+            last: std::array::from_fn(|at| sizes.get(at).map_or(0, |&size| size as i64)),
+        };
+        match self
+            .games
+            .iter_mut()
+            .find(|(known, ..)| known.name == *name)
+        {
+            Some((known, _, line)) if known.key != program.key => {
+                return Err(format!(
+                    "line {line} has another game that is named {name}; rename one of them"
+                ));
+            }
+            Some((_, known, _)) => {
+                bounds = known.with(bounds.last);
+                *known = bounds;
+            }
+            None => self.games.push((program, bounds, number)),
+        }
+        match bounds.len() > Bounds::MOST_LEN {
+            true => Err(format!(
+                "the sizes give more than the limit of {} positions",
+                Bounds::MOST_LEN
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// How many values it asks for.
+    pub fn len(&self) -> u64 {
+        let games = self.games.iter().map(|(_, bounds, _)| bounds.len());
+        self.rules
+            .iter()
+            .map(|(_, last)| last + 1)
+            .chain(games)
+            .sum()
+    }
+
+    /// The section of heap rules and axes. `progress` hears of each further so many values.
+    pub fn rules(&self, progress: impl Fn(u64) + Sync) -> Result<Vec<u8>, Halt> {
+        let sequences = on_all_cores(&self.rules, |(rule, last)| {
+            let mut reported = 0;
             let sequence = generate(rule, *last, |done| {
-                progress(done - std::mem::replace(&mut reported, done));
+                progress(done - std::mem::replace(&mut reported, done))
             });
             progress(last + 1 - reported);
-            Some((index, sequence))
-        };
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let mut sequences: Vec<_> = std::thread::scope(|scope| {
-            let worker = |_| scope.spawn(|| std::iter::from_fn(one).collect::<Vec<_>>());
-            let workers: Vec<_> = (0..cores.min(self.0.len())).map(worker).collect();
-            workers
-                .into_iter()
-                .flat_map(|worker| worker.join().expect("a generator does not panic"))
-                .collect()
+            sequence
         });
-        sequences.sort_unstable_by_key(|&(index, _)| index);
         let mut section = Vec::new();
-        for (index, sequence) in sequences {
-            put_record(&self.0[index].0, &sequence?, &mut section)?;
+        for ((rule, _), sequence) in self.rules.iter().zip(sequences) {
+            put_record(rule, &sequence?, &mut section)?;
+        }
+        Ok(section)
+    }
+
+    /// The section of custom games, in the same way.
+    pub fn games(&self, progress: impl Fn(u64) + Sync) -> Result<Vec<u8>, Fault> {
+        let made = on_all_cores(&self.games, |(program, bounds, _)| {
+            records::record(program, records::tabulate(program, *bounds, &progress)?)
+        });
+        let mut section = Vec::new();
+        for ((program, _, line), record) in self.games.iter().zip(made) {
+            let append = |record: Vec<u8>| {
+                Ok::<_, Stop>(
+                    section
+                        .try_reserve(record.len())
+                        .map(|()| section.extend(record))?,
+                )
+            };
+            record
+                .and_then(append)
+                .map_err(|stop| (*line, format!("{}: {stop}", program.name)))?;
         }
         Ok(section)
     }
 }
 
-fn put_record(rule: &Rule, values: &Sequence<Vec<u8>>, out: &mut Vec<u8>) -> Result<(), Halt> {
-    let name = rule.to_string();
-    let (start, length) = values.period.map_or((0, 0), |it| (it.start, it.length));
-    let head = [
-        name.len() as u64,
-        values.width as u64,
-        values.len(),
-        start,
-        length,
-    ]
-    .map(u64::to_le_bytes);
-    for part in [head.as_flattened(), name.as_bytes(), &values.bytes] {
-        out.try_reserve(part.len())?;
-        out.extend_from_slice(part);
-    }
-    Ok(())
-}
-
-/// Where each rule's values lie in a section.
-#[derive(Clone, Debug, Default)]
-pub struct Index {
-    pub entries: Vec<(Rule, Sequence<Range<usize>>)>,
-    places: HashMap<Rule, usize>,
-}
-
-impl Index {
-    /// `None` if a record is not whole and sound. Rules of later releases are passed over.
-    pub fn parse(section: &[u8]) -> Option<Self> {
-        let (mut index, mut rest) = (Self::default(), section);
-        while !rest.is_empty() {
-            let head = rest.split_off(..40)?.as_chunks().0;
-            let [name_len, width, len, start, length] =
-                std::array::from_fn(|at| u64::from_le_bytes(head[at]));
-            let name = rest.split_off(..usize::try_from(name_len).ok()?)?;
-            let first = section.len() - rest.len();
-            let bytes = rest.split_off(..usize::try_from(len.checked_mul(width)?).ok()?)?;
-            let Some(rule) = str::from_utf8(name)
-                .ok()?
-                .parse::<Rule>()
-                .ok()
-                .filter(|rule| !rule.has_formula())
-            else {
-                continue;
-            };
-            let least_len = start.checked_add(length)?.max(rule.memory().unwrap_or(0));
-            let is_sound = matches!(width, 1 | 2 | 4)
-                && len > 0
-                && (length == 0 || (rule.can_be_proved() && len >= least_len));
-            if !is_sound
-                || index
-                    .places
-                    .insert(rule.clone(), index.entries.len())
-                    .is_some()
-            {
-                return None;
-            }
-            let period = (length > 0).then_some(Period { start, length });
-            let (bytes, width) = (first..first + bytes.len(), width as usize);
-            index.entries.push((
-                rule,
-                Sequence {
-                    bytes,
-                    width,
-                    period,
-                },
-            ));
-        }
-        Some(index)
-    }
-
-    pub fn get<'a>(&self, section: &'a [u8], rule: &Rule) -> Option<Sequence<&'a [u8]>> {
-        let (_, sequence) = &self.entries[*self.places.get(rule)?];
-        Some(sequence.clone().map(|range| &section[range]))
-    }
+/// The result for each item, in order.
+fn on_all_cores<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let one = || {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        Some((index, job(items.get(index)?)))
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut results: Vec<_> = std::thread::scope(|scope| {
+        let worker = |_| scope.spawn(|| std::iter::from_fn(one).collect::<Vec<_>>());
+        let workers: Vec<_> = (0..cores.min(items.len())).map(worker).collect();
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().expect("a generator does not panic"))
+            .collect()
+    });
+    results.sort_unstable_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
 }

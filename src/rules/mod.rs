@@ -5,6 +5,8 @@
 mod allowance;
 pub mod catalog;
 mod generator;
+pub mod index;
+pub mod language;
 mod period;
 mod rule;
 mod sequence;

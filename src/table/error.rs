@@ -19,6 +19,7 @@ pub(super) enum Cause {
     Damaged(Damage),
     WrongEntry(Section, usize),
     WrongValue(String, u64),
+    WrongPosition(String),
     Write(io::Error),
     TooLarge(u64),
 }
@@ -56,6 +57,7 @@ impl fmt::Display for TableError {
                 f,
                 "the table {name} is wrong at entry {size} of the rule {rule}"
             )?,
+            Cause::WrongPosition(position) => write!(f, "the table {name} is wrong at {position}")?,
             Cause::WrongEntry(section, at) => write!(
                 f,
                 "the table {name} is wrong at entry {at} of its `{}` section",

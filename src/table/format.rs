@@ -30,10 +30,11 @@ pub enum Section {
     Duel,
     Rules,
     Logs,
+    Games,
 }
 
 impl Section {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Powers,
         Self::Log,
         Self::Exp,
@@ -43,6 +44,7 @@ impl Section {
         Self::Duel,
         Self::Rules,
         Self::Logs,
+        Self::Games,
     ];
 
     /// Every released file has these. A section that is added later is optional, and its reader
@@ -62,6 +64,7 @@ impl Section {
             Self::Duel => "duel",
             Self::Rules => "rules",
             Self::Logs => "babystep",
+            Self::Games => "games",
         }
     }
 
@@ -79,7 +82,7 @@ impl Section {
             Self::ToPoly | Self::FromPoly => 8 * 256 * 8,
             Self::Nibbles => 5 * 16,
             Self::Duel => max_n + 1,
-            Self::Rules | Self::Logs => return None,
+            Self::Rules | Self::Logs | Self::Games => return None,
         })
     }
 }

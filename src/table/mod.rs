@@ -11,13 +11,15 @@ mod store;
 #[cfg(all(unix, feature = "cli"))]
 pub(crate) mod truncation;
 mod verify;
+mod verify_games;
 mod verify_rules;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use crate::rules::catalog::Index;
+use crate::rules::index::Index;
+use crate::rules::language::records::{self, Record, Tabled};
 use crate::rules::{Rule, Sequence};
 use error::Cause;
 pub use error::TableError;
@@ -53,6 +55,7 @@ struct Inner {
     mapping: Mapping,
     layout: Layout,
     rules: Index,
+    games: Vec<Record>,
     path: Option<PathBuf>,
 }
 
@@ -79,17 +82,17 @@ impl Table {
 
     fn new(mapping: Mapping, path: Option<&Path>) -> Result<Self, TableError> {
         let damaged = |damage| TableError::new(path, Cause::Damaged(damage));
-        let (layout, section) = (
-            Layout::parse(mapping.bytes()).map_err(damaged)?,
-            Section::Rules,
-        );
+        let layout = Layout::parse(mapping.bytes()).map_err(damaged)?;
+        let bytes = |section| &mapping.bytes()[layout.range(section)];
         let problem = "has a record that is not sound";
-        let rules = Index::parse(&mapping.bytes()[layout.range(section)])
-            .ok_or_else(|| damaged(Damage::Section { section, problem }))?;
+        let unsound = |section| damaged(Damage::Section { section, problem });
+        let rules = Index::parse(bytes(Section::Rules)).ok_or_else(|| unsound(Section::Rules))?;
+        let games = records::parse(bytes(Section::Games)).ok_or_else(|| unsound(Section::Games))?;
         Ok(Self(Arc::new(Inner {
             mapping,
             layout,
             rules,
+            games,
             path: path.map(Path::to_owned),
         })))
     }
@@ -135,6 +138,12 @@ impl Table {
             let wrong =
                 |size| TableError::new(self.path(), Cause::WrongValue(rule.to_string(), size));
             verify_rules::first_wrong(rule, &sequence).map_or(Ok(()), |size| Err(wrong(size)))
+        })?;
+        let wrong = self
+            .games()
+            .find_map(|game| Some(game.program.show(verify_games::first_wrong(&game)?)));
+        wrong.map_or(Ok(()), |position| {
+            Err(TableError::new(self.path(), Cause::WrongPosition(position)))
         })
     }
 
@@ -170,12 +179,22 @@ impl Table {
         rules.filter_map(|(rule, _)| Some((rule, self.sections().sequence(rule)?)))
     }
 
+    /// The custom games that it has values for.
+    pub(crate) fn games(&self) -> impl Iterator<Item = Tabled<'_>> {
+        self.sections().games()
+    }
+
     pub(crate) fn section(&self, section: Section) -> &[u8] {
         &self.0.mapping.bytes()[self.0.layout.range(section)]
     }
 
     pub(crate) fn sections(&self) -> Sections<'_> {
-        Sections::new(self.0.mapping.bytes(), &self.0.layout, &self.0.rules)
+        Sections::new(
+            self.0.mapping.bytes(),
+            &self.0.layout,
+            &self.0.rules,
+            &self.0.games,
+        )
     }
 
     pub(crate) fn embedded_sections() -> Sections<'static> {

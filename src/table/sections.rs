@@ -4,7 +4,8 @@
 //! make an answer wrong but cannot send a read out of bounds.
 
 use super::format::{Layout, Section};
-use crate::rules::catalog::Index;
+use crate::rules::index::Index;
+use crate::rules::language::records::{Record, Tabled};
 use crate::rules::{Rule, Sequence};
 
 #[derive(Clone, Copy)]
@@ -19,10 +20,16 @@ pub struct Sections<'a> {
     /// Empty in a table that lacks it.
     pub baby_steps: &'a [u8],
     rules: (&'a [u8], &'a Index),
+    games: (&'a [u8], &'a [Record]),
 }
 
 impl<'a> Sections<'a> {
-    pub(super) fn new(file: &'a [u8], layout: &Layout, rules: &'a Index) -> Self {
+    pub(super) fn new(
+        file: &'a [u8],
+        layout: &Layout,
+        rules: &'a Index,
+        games: &'a [Record],
+    ) -> Self {
         let bytes = |section| &file[layout.range(section)];
         Self {
             powers: bytemuck::from_bytes(bytes(Section::Powers)),
@@ -34,11 +41,17 @@ impl<'a> Sections<'a> {
             duel: bytes(Section::Duel),
             baby_steps: bytes(Section::Logs),
             rules: (bytes(Section::Rules), rules),
+            games: (bytes(Section::Games), games),
         }
     }
 
     pub fn sequence(&self, rule: &Rule) -> Option<Sequence<&'a [u8]>> {
         self.rules.1.get(self.rules.0, rule)
+    }
+
+    pub fn games(&self) -> impl Iterator<Item = Tabled<'a>> + use<'a> {
+        let (section, records) = self.games;
+        records.iter().map(move |record| record.within(section))
     }
 
     /// The nim product of 2^i and 2^j.

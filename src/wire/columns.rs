@@ -5,7 +5,9 @@ use prost::bytes::Bytes;
 
 use super::proto::{self as pb, evaluate_columns_request::Kind};
 use super::{Malformed, fields, no_kind};
-use crate::oracle::columns::{AnyColumns, CoinColumns, Duels, Grids, Heaps, Products, Slice};
+use crate::oracle::columns::{
+    AnyColumns, CoinColumns, Customs, Duels, Grids, Heaps, Products, Slice,
+};
 use crate::{Columns, GridShape, RectoggleColumns, Refusal, Word};
 
 impl<'a, W: Word> Columns<'a, W> {
@@ -45,11 +47,16 @@ impl<'a, W: Word> Columns<'a, W> {
                 each("head_counts", &coins.head_counts)?,
                 whole("heads", &coins.heads)?,
             )?),
+            Some(Kind::Custom(custom)) => AnyColumns::Custom(customs(
+                custom,
+                whole("positions", &custom.positions)?,
+                count,
+            )?),
             Some(Kind::Grid(grid)) => AnyColumns::Grids(grids(grid, count)?),
             None => {
                 return Err(no_kind(
                     "batch",
-                    "rectoggle, grid, digits_duel, heap, coins or nim_product",
+                    "rectoggle, grid, digits_duel, heap, coins, custom or nim_product",
                 ));
             }
         });
@@ -89,6 +96,11 @@ impl<'a, W: Word> Columns<'a, W> {
                 head_counts: column(coins.head_counts),
                 heads: column(coins.heads),
             }),
+            AnyColumns::Custom(custom) => Kind::Custom(pb::CustomColumns {
+                rule: custom.rule.to_owned(),
+                parameters: custom.parameters as u32,
+                positions: column(custom.positions),
+            }),
             AnyColumns::Grids(Grids { shape, bits, .. }) => {
                 let ((rows, cols), (max_rows, max_cols)) = (shape.sides(), shape.limits());
                 Kind::Grid(pb::GridColumns {
@@ -111,6 +123,21 @@ impl<'a, W: Word> Columns<'a, W> {
                 data: own(moves.bytes),
             }),
         }
+    }
+}
+
+fn customs<'a, W: Word>(
+    custom: &'a pb::CustomColumns,
+    positions: &'a [W],
+    count: u64,
+) -> Result<Customs<'a, W>, Refusal> {
+    let (len, each) = (positions.len(), custom.parameters as usize);
+    let columns = Customs::new(&custom.rule, each, positions)?;
+    match u128::from(count) * each as u128 {
+        needed if needed == len as u128 => Ok(columns),
+        needed => Err(Refusal::invalid(format!(
+            "positions has {len} numbers but count {count} with {each} parameters needs {needed}"
+        ))),
     }
 }
 

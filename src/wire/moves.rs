@@ -1,7 +1,7 @@
 //! Moves to and from messages.
 
 use super::proto as pb;
-use crate::{Action, AxisTurn, Move, Rectangle, Turn};
+use crate::{Action, AxisTurn, Choice, Move, Rectangle, Turn};
 
 impl Rectangle {
     pub(super) fn into_message(self) -> pb::Rectangle {
@@ -49,6 +49,10 @@ impl Move {
             Action::Turn(turn) => pb::r#move::Kind::Turn(pb::Turn {
                 axes: turn.axes().map(AxisTurn::into_message).collect(),
             }),
+            Action::Choice(choice) => pb::r#move::Kind::Choice(pb::Choice {
+                clause: choice.clause(),
+                values: choice.values().to_vec(),
+            }),
             Action::Remove(count) => pb::r#move::Kind::Remove(count),
             Action::Split(remove, part) => pb::r#move::Kind::Split(pb::Split { remove, part }),
         });
@@ -69,6 +73,9 @@ impl Move {
                     .map(AxisTurn::from_message)
                     .collect();
                 Action::Turn(Turn::new(axes?))
+            }
+            pb::r#move::Kind::Choice(choice) => {
+                Action::Choice(Choice::new(choice.clause, &choice.values))
             }
             pb::r#move::Kind::Split(split) => Action::Split(split.remove, split.part),
         };

@@ -94,12 +94,12 @@ impl<W: Word> ColumnKind<W> for RectoggleColumns<'_, W> {
         }
     }
 
-    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<usize, Refusal> {
         for (index, ((rows, cols, limits), out)) in self.lists().zip(out).enumerate() {
             let board = Board::new(work, rows, cols, limits).map_err(|bad| bad.at(index))?;
             *out = W::new(board.value(&work.math));
         }
-        Ok(())
+        Ok(self.len())
     }
 
     fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {

@@ -84,7 +84,7 @@ impl<W: Word> ColumnKind<W> for CoinColumns<'_, W> {
         Some(Coins::new(self.axes, (0..self.axes.len()).map(last)).into())
     }
 
-    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<usize, Refusal> {
         let axes = coins::resolve(work, self.axes, self.heads).map_err(|whole| {
             let mut each = self.positions().enumerate();
             let refusal =
@@ -122,6 +122,6 @@ impl<W: Word> ColumnKind<W> for CoinColumns<'_, W> {
                 );
             }
         }
-        Ok(())
+        Ok(self.len())
     }
 }

@@ -43,9 +43,9 @@ impl<W: Word> ColumnKind<W> for Duels<'_, W> {
         Self(take(&mut self.0, count))
     }
 
-    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<usize, Refusal> {
         digits_duel::values(&work.math, self.0, out);
-        Ok(())
+        Ok(self.len())
     }
 
     fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {

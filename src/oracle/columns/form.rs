@@ -1,5 +1,5 @@
 use super::numbers::{Numbers, Slice};
-use crate::games::{Action, Rectangle};
+use crate::games::{Action, Choice, Rectangle};
 
 /// How a kind's answers are written as numbers.
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub enum MoveForm {
     Removal,
     /// What is removed, and the part that is split off, or 0.
     Split,
+    /// A clause, the values of its variables, and zeros. They are signed.
+    Choice,
 }
 
 impl Form {
@@ -44,6 +46,7 @@ impl MoveForm {
             Self::Rectangle => &[1, 1, 0, 0],
             Self::Removal => &[0],
             Self::Split => &[0, 0],
+            Self::Choice => &[u64::MAX, 0, 0, 0, 0, 0, 0],
         }
     }
 
@@ -55,6 +58,7 @@ impl MoveForm {
             Self::Rectangle => {
                 Action::Toggle(Rectangle::new(number(0), number(1), number(2), number(3)))
             }
+            Self::Choice => Action::Choice(Choice::read(std::array::from_fn(number))),
             Self::Split if number(1) > 0 => Action::Split(number(0), number(1)),
             Self::Removal | Self::Split => Action::Remove(number(0)),
         }
@@ -75,6 +79,7 @@ impl MoveForm {
                 .into_iter()
                 .for_each(|side| out.push(side)),
             Action::Split(count, part) => out.extend(&[count, part]),
+            Action::Choice(choice) => out.extend(&choice.numbers()),
             Action::Turn(_) => unreachable!("columns of coins have no moves"),
             Action::Remove(count) => out.extend(&[count, 0][..self.none().len()]),
         }

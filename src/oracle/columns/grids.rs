@@ -95,14 +95,14 @@ impl<W: Word> ColumnKind<W> for Grids<'_, W> {
         Self { bits, ..*self }
     }
 
-    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<usize, Refusal> {
         let (grid, each) = (Grid::of(self.shape, &mut work.meter)?, self.shape.bytes());
         let boards = (1 << 17) / each;
         for (bits, out) in self.bits.chunks(boards * each).zip(out.chunks_mut(boards)) {
             work.meter.tick(bits.len() as u64 / 2)?;
             grid.values(bits, out);
         }
-        Ok(())
+        Ok(self.len())
     }
 
     fn play(&self, writer: &mut LabelWriter) -> Result<(), Refusal> {

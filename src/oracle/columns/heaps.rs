@@ -89,12 +89,12 @@ impl<W: Word> ColumnKind<W> for Heaps<'_, W> {
         Some(Heap::new(self.rule, W::largest(self.sizes)).into())
     }
 
-    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<usize, Refusal> {
         work.math.kernel.vectorised(
             #[inline(always)]
             || {
                 self.resolve(work)?.values(&work.math, self.sizes, out);
-                Ok(())
+                Ok(self.len())
             },
         )
     }

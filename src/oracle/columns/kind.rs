@@ -39,8 +39,9 @@ pub trait ColumnKind<W: Word>: Copy {
     /// Takes the first `count` queries off.
     fn split_off(&mut self, count: usize) -> Self;
 
-    /// Fills `out`, which has an entry for each query.
-    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal>;
+    /// Fills `out`, which has an entry for each query, and returns how far. A kind whose queries can
+    /// each take long may end early, but after one at least.
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<usize, Refusal>;
 
     /// Writes the labels when they include moves.
     fn play(&self, _: &mut LabelWriter) -> Result<(), Refusal> {
@@ -56,9 +57,10 @@ pub trait ColumnKind<W: Word>: Copy {
     ) -> Result<(), Refusal> {
         let (mut block, mut done) = (vec![W::new(0); self.len().min(BLOCK)], 0);
         while self.len() > 0 {
-            let values = &mut block[..self.len().min(BLOCK)];
-            let front = self.split_off(values.len());
-            front.values(work, values).map_err(|bad| bad.after(done))?;
+            let len = self.len().min(BLOCK);
+            let filled = { self }.split_off(len).values(work, &mut block[..len]);
+            let values = &block[..filled.map_err(|bad| bad.after(done))?];
+            self.split_off(values.len());
             done += values.len();
             if outputs.values {
                 out.values.extend(values);

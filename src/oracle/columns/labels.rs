@@ -6,7 +6,8 @@ use crate::oracle::Outputs;
 ///
 /// A move in Rectoggle is four numbers: top, left, bottom and right. A move in a duel is one: how
 /// many numbers go. A move on a heap is two: how many tokens go, and the part that is split off, or
-/// 0. The widths follow from the queries, and never from the answers.
+/// 0. A move in a custom game is seven signed numbers of width 8: its clause, its values, and then
+/// zeros. The widths follow from the queries, and never from the answers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Labels {
@@ -15,7 +16,7 @@ pub struct Labels {
     /// For each game, whether the player to move wins.
     pub winners: Bits,
     /// For each game a winning move, or else one that changes least. A finished game has a move
-    /// that is never legal: the rectangle 1, 1, 0, 0, or a removal of 0.
+    /// that is never legal: the rectangle 1, 1, 0, 0, a removal of 0, or clause -1.
     pub best_moves: Numbers,
     /// For each game, how many moves win.
     pub winning_move_counts: Numbers,

@@ -3,6 +3,7 @@
 mod bits;
 mod boards;
 mod coins;
+mod custom;
 mod duels;
 mod form;
 mod grids;
@@ -16,6 +17,7 @@ mod writer;
 pub use bits::Bits;
 pub use boards::RectoggleColumns;
 pub(crate) use coins::CoinColumns;
+pub(crate) use custom::Customs;
 pub(crate) use duels::Duels;
 pub(crate) use form::Form;
 pub(crate) use grids::Grids;
@@ -60,12 +62,13 @@ pub(crate) enum AnyColumns<'a, W> {
     Grids(Grids<'a, W>),
     Heaps(Heaps<'a, W>),
     Coins(CoinColumns<'a, W>),
+    Custom(Customs<'a, W>),
 }
 
 /// Evaluates `$body` for whichever kind it is. `$wrap` makes `Queries` of that kind again.
 macro_rules! with_kind {
     ($queries:expr, |$it:pat_param, $wrap:pat_param| $body:expr) => {
-        with_kind!($queries, $it, $wrap, $body, Duels Products Boards Grids Heaps Coins)
+        with_kind!($queries, $it, $wrap, $body, Duels Products Boards Grids Heaps Coins Custom)
     };
     ($queries:expr, $it:pat, $wrap:pat, $body:expr, $($kind:ident)*) => {
         match $queries {
@@ -113,6 +116,13 @@ impl<'a, W: Word> Columns<'a, W> {
             axes,
             head_counts,
             heads,
+        )?)))
+    }
+
+    /// Positions of one [`Custom`](crate::Custom) rule, each of `parameters` numbers in turn.
+    pub fn custom(rule: &'a str, parameters: usize, positions: &'a [W]) -> Result<Self, Refusal> {
+        Ok(Self::new(AnyColumns::Custom(Customs::new(
+            rule, parameters, positions,
         )?)))
     }
 

@@ -45,8 +45,8 @@ impl<W: Word> ColumnKind<W> for Products<'_, W> {
         Self { a, b }
     }
 
-    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<(), Refusal> {
+    fn values(&self, work: &mut Work, out: &mut [W]) -> Result<usize, Refusal> {
         work.math.products(self.a, self.b, out);
-        Ok(())
+        Ok(self.len())
     }
 }

@@ -56,7 +56,7 @@ impl Stock {
     fn put_away(&mut self, shelf: Shelf, pool: &Pool) {
         self.memory = Loan::default();
         self.was_emptied =
-            shelf.bytes > SMALL_SHELF_BYTES && !pool.try_raise(&mut self.memory, shelf.bytes);
+            shelf.bytes() > SMALL_SHELF_BYTES && !pool.try_raise(&mut self.memory, shelf.bytes());
         self.shelf = if self.was_emptied {
             Shelf::default()
         } else {

@@ -1,6 +1,7 @@
 //! Games to and from their arms of the message `Game`.
 
 mod coins;
+mod custom;
 mod heap;
 mod numbers;
 pub(super) mod rectoggle;

@@ -1,0 +1,93 @@
+//! The values of every position from 0 up to some last one.
+
+use std::sync::Arc;
+
+use super::demand::{Allowance, Computed, refuse};
+use super::solved::Source;
+use super::{Solved, point, program};
+use crate::games::{Refusal, Work};
+use crate::rules::language::records::MOST_OUTSIDE;
+use crate::rules::language::{Block, Bounds, Evaluator, Program, Stop};
+
+pub struct Grid<'a> {
+    solved: Solved<'a>,
+    bounds: Bounds,
+}
+
+impl<'a> Grid<'a> {
+    /// With no limit on the work, there is none on the memory either.
+    pub fn new(work: &mut Work<'a>, rule: &str, to: &[u64]) -> Result<Self, Refusal> {
+        let program = program(work, rule)?;
+        let bounds = Bounds {
+            last: point(&program, to)?,
+        };
+        if let Some(solved) =
+            Solved::from_table(work, &program, |game| game.bounds.holds(bounds.last))
+        {
+            return Ok(Self { solved, bounds });
+        }
+        let limited = Allowance::new(&work.meter, 1);
+        let allowance = match limited.steps {
+            u64::MAX => Allowance {
+                cells: Bounds::MOST_LEN,
+                positions: MOST_OUTSIDE,
+                ..limited
+            },
+            _ => limited,
+        };
+        if bounds.len() > allowance.cells {
+            return Err(refuse(
+                Stop::Positions(allowance.cells as usize),
+                &program,
+                Some(bounds),
+            ));
+        }
+        let block = work.shelf.for_custom(&mut work.meter)?.with(
+            &mut work.meter,
+            &program,
+            |known, meter| {
+                if let Some(Computed::Block(block)) =
+                    known.recall(meter, &program, &[bounds.last], allowance)?
+                {
+                    return Ok(block);
+                }
+                let evaluator = &mut Evaluator::new(meter, allowance.steps);
+                let mut block = Block::new(evaluator, bounds, None)?;
+                match block.fill(&program, evaluator, Some(allowance.positions), drop) {
+                    Ok(()) if block.grows_at.is_none() && bounds.len() <= limited.cells => {
+                        Ok(known.keep(meter, &program, block)?)
+                    }
+                    Ok(()) => Ok(Arc::new(block)),
+                    Err(stop @ Stop::Positions(_)) => Err(refuse(stop, &program, None)),
+                    Err(stop) => Err(refuse(stop, &program, Some(bounds))),
+                }
+            },
+        )?;
+        Ok(Self {
+            solved: Solved {
+                program,
+                source: Source::Computed(Computed::Block(block)),
+            },
+            bounds,
+        })
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.solved.program
+    }
+
+    pub fn len(&self) -> u64 {
+        self.bounds.len()
+    }
+
+    /// The value at this place in row-major order.
+    #[inline]
+    pub fn get(&self, index: u64) -> u64 {
+        match self.solved.dense() {
+            Some((bounds, values)) if bounds.last[1..] == self.bounds.last[1..] => {
+                values.get(index)
+            }
+            _ => self.solved.value(self.bounds.point(index)),
+        }
+    }
+}

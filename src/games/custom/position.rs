@@ -1,0 +1,178 @@
+//! The moves of one position, whose value and those of all that it reaches are known.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::choice::{Outcome, halt_of};
+use super::{Choice, Custom, MOST_ADDED, POSITION_BYTES, Solved, point, program};
+use crate::games::moves::Illegal;
+use crate::games::strong::MOVE_STEPS;
+use crate::games::{Action, Game, Position, Refusal, Wins, Work};
+use crate::meter::{Halt, Meter};
+use crate::nimber::Arithmetic;
+use crate::rules::language::{Evaluator, Moves, Point, Stop};
+
+/// The most winning moves that are listed for one position. It bounds a reply before a rule is read.
+pub const MOST_LISTED: u64 = 4096;
+/// What finding the value of a position that a move leaves costs, wherever it is kept.
+const LOOK_UP_STEPS: u64 = 12;
+
+pub struct Placed<'a> {
+    rule: &'a str,
+    solved: Solved<'a>,
+    point: Point,
+}
+
+impl<'a> Placed<'a> {
+    pub fn new<'w: 'a>(
+        work: &mut Work<'w>,
+        rule: &'a str,
+        position: &[u64],
+    ) -> Result<Self, Refusal> {
+        let program = program(work, rule)?;
+        let point = point(&program, position)?;
+        Ok(Self {
+            rule,
+            solved: Solved::at(work, program, point)?,
+            point,
+        })
+    }
+
+    fn worth_of(&self, outcome: impl Iterator<Item = (Point, u64)>) -> u64 {
+        let odd = outcome.filter(|(_, copies)| copies % 2 == 1);
+        odd.fold(self.solved.value(self.point), |sum, (point, _)| {
+            sum ^ self.solved.value(point)
+        })
+    }
+
+    fn outcome(&self, work: &mut Work, action: Action) -> Result<Outcome, Illegal> {
+        match action {
+            Action::Choice(choice) => {
+                choice.outcome(&mut work.meter, &self.solved.program, self.point)
+            }
+            _ => Err(action.is_not("in a custom game", "a choice")),
+        }
+    }
+
+    fn legal_outcome(&self, work: &mut Work, action: Action) -> Result<Outcome, Halt> {
+        match self.outcome(work, action) {
+            Err(Illegal::Halted(halt)) => Err(halt),
+            outcome => Ok(outcome.unwrap_or_default()),
+        }
+    }
+
+    /// Visits the moves that are worth `change`, or all of them, in the order of the rule.
+    fn scan<T>(
+        &self,
+        work: &mut Work,
+        change: Option<u64>,
+        mut visit: impl FnMut(&mut Meter, Action) -> ControlFlow<T>,
+    ) -> Result<Option<T>, Halt> {
+        let mut found = None;
+        let mut take = |evaluator: &mut Evaluator, moves: &Moves| {
+            evaluator.spend(LOOK_UP_STEPS * (moves.owners.len() * moves.terms.max(1)) as u64)?;
+            let is_wanted = |&lane: &usize| {
+                change.is_none_or(|change| self.worth_of(moves.outcome(lane)) == change)
+            };
+            let visit = |lane| visit(evaluator.meter, Action::Choice(Choice::at(moves, lane)));
+            found = moves
+                .lanes()
+                .filter(is_wanted)
+                .try_for_each(visit)
+                .break_value();
+            found.as_ref().map_or(Ok(()), |_| Err(Stop::Enough))
+        };
+        let end = Evaluator::charging(&mut work.meter).moves(
+            &self.solved.program,
+            &[self.point],
+            &mut take,
+        );
+        halt_of(end).map(|()| found)
+    }
+}
+
+impl Position for Placed<'_> {
+    fn value(&self, _: &Arithmetic) -> u64 {
+        self.solved.value(self.point)
+    }
+
+    fn worth(&self, work: &mut Work, action: Action) -> Result<u64, Illegal> {
+        Ok(self.worth_of(self.outcome(work, action)?.into_iter()))
+    }
+
+    fn lowering_move(&self, work: &mut Work, change: u64) -> Result<Option<Action>, Halt> {
+        self.scan(work, Some(change), |_, action| Break(action))
+    }
+
+    /// No move is smaller than another, so it is the first.
+    fn least_move(&self, work: &mut Work) -> Result<Option<Action>, Halt> {
+        self.scan(work, None, |_, action| Break(action))
+    }
+
+    fn find_wins(&self, work: &mut Work, change: u64, wins: &mut Wins) -> Result<(), Refusal> {
+        let room = wins.room;
+        let refusal = self.scan(work, Some(change), |meter, action| {
+            if wins.room > 0 && room - wins.room == MOST_LISTED {
+                return Break(Refusal::over_limit(format!(
+                    "a custom position lists at most {MOST_LISTED} winning moves, and this has more; lower max_winning_moves"
+                )));
+            }
+            wins.found(meter, 1, [action]).map_or_else(Break, Continue)
+        });
+        refusal?.map_or(Ok(()), Err)
+    }
+
+    fn after(&self, work: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
+        let (outcome, bytes) = (
+            self.legal_outcome(work, action)?,
+            self.rule.len() as u64 + POSITION_BYTES,
+        );
+        let count = outcome
+            .iter()
+            .fold(0u64, |count, &(_, copies)| count.saturating_add(copies));
+        let most = 1 + MOST_ADDED / bytes;
+        if count > most {
+            return Err(Refusal::over_limit(format!(
+                "after would have {count} positions of this rule, and can have {most}"
+            )));
+        }
+        work.meter.spend(count * (200 + bytes))?;
+        let game = |point: Point| {
+            Game::from(Custom::new(
+                self.rule,
+                &point.map(i64::cast_unsigned)[..self.solved.program.parameters.len()],
+            ))
+        };
+        Ok(outcome
+            .into_iter()
+            .flat_map(|(point, copies)| std::iter::repeat_n(game(point), copies as usize))
+            .collect())
+    }
+
+    fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt> {
+        let mut moves = Vec::new();
+        self.scan(work, None, |_, action| {
+            moves.push(action);
+            if (moves.len() as u64) < most {
+                Continue(())
+            } else {
+                Break(())
+            }
+        })?;
+        work.meter
+            .spend(MOVE_STEPS * moves.len() as u64)
+            .map(|()| moves)
+    }
+
+    /// What is left to play is taken to be the sum of all parameters.
+    fn gain(&self, work: &mut Work, action: Action) -> Result<i128, Halt> {
+        work.meter.spend(500)?;
+        let size = |point: Point| point.map(i128::from).iter().sum::<i128>();
+        let less = |gain: i128, (point, copies): (Point, u64)| {
+            gain.saturating_sub(size(point).saturating_mul(copies.into()))
+        };
+        Ok(self
+            .legal_outcome(work, action)?
+            .into_iter()
+            .fold(size(self.point), less))
+    }
+}

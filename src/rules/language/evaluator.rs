@@ -1,0 +1,597 @@
+//! Evaluates expressions over columns. Each entry of a column is a *lane*.
+//!
+//! What Python would not evaluate must not fail. So every lane is computed, and a fault counts only
+//! in a lane that is *live*. Steps are counted for every lane too, so that those of a position do
+//! not depend on which others share its columns.
+
+use super::factors;
+use super::syntax::{Binary, Expr, List, Source, Unary};
+use crate::meter::{Halt, Meter};
+
+pub type Column = Vec<i64>;
+
+/// Why a rule was not evaluated to the end.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Stop {
+    #[error(transparent)]
+    Halt(Halt),
+    /// The evaluator's own steps have run out.
+    #[error("the rule's values take more than --max-work to compute")]
+    Steps,
+    /// More than so many positions would have to be kept.
+    #[error("the rule needs more than the limit of {0} positions in memory")]
+    Positions(usize),
+    /// The rule is at fault, in these words.
+    #[error("{0}")]
+    Fault(String),
+    /// The caller has seen enough.
+    #[error("the evaluation was ended")]
+    Enough,
+    /// A fault in a lane, until it is put into words.
+    #[error("{1}")]
+    Lane(usize, &'static str),
+}
+
+impl From<Halt> for Stop {
+    fn from(halt: Halt) -> Self {
+        Self::Halt(halt)
+    }
+}
+
+impl From<std::collections::TryReserveError> for Stop {
+    fn from(_: std::collections::TryReserveError) -> Self {
+        Halt::Allocation.into()
+    }
+}
+
+/// The value of each variable in each lane, and which lanes are live. None are listed if all are.
+#[derive(Clone, Copy)]
+pub(super) struct Lanes<'a> {
+    pub columns: &'a [Column],
+    pub len: usize,
+    pub live: &'a [bool],
+}
+
+impl Lanes<'_> {
+    #[inline]
+    pub fn is_live(self, lane: usize) -> bool {
+        self.live.get(lane).is_none_or(|&is_live| is_live)
+    }
+
+    /// The live lanes in which a value has this truth.
+    fn wherever(self, values: &[i64], truth: bool) -> Vec<bool> {
+        (0..)
+            .zip(values)
+            .map(|(lane, &value)| self.is_live(lane) && (value != 0) == truth)
+            .collect()
+    }
+
+    #[cold]
+    fn fault(self, lane: usize, cause: &'static str) -> Result<i64, Stop> {
+        if self.is_live(lane) {
+            Err(Stop::Lane(lane, cause))
+        } else {
+            Ok(0)
+        }
+    }
+}
+
+/// What a source holds in one lane.
+#[derive(Clone, Copy)]
+pub(super) enum Items<'a> {
+    Range { first: i64, step: i64, len: u64 },
+    Numbers(&'a [i64]),
+}
+
+impl Items<'_> {
+    /// How many numbers there are.
+    pub fn len(self) -> u64 {
+        match self {
+            Self::Range { len, .. } => len,
+            Self::Numbers(numbers) => numbers.len() as u64,
+        }
+    }
+
+    #[inline]
+    pub fn get(self, at: u64) -> i64 {
+        match self {
+            Self::Range { first, step, .. } => first.wrapping_add(step.wrapping_mul(at as i64)),
+            Self::Numbers(numbers) => numbers[at as usize],
+        }
+    }
+
+    pub fn contains(self, item: &[i64]) -> bool {
+        match self {
+            Self::Range { first, step, len } => {
+                let (offset, step) = (i128::from(item[0]) - i128::from(first), i128::from(step));
+                offset % step == 0 && (0..len.into()).contains(&(offset / step))
+            }
+            Self::Numbers(numbers) => numbers.chunks_exact(item.len()).any(|other| other == item),
+        }
+    }
+}
+
+pub struct Evaluator<'a, 'm> {
+    pub meter: &'a mut Meter<'m>,
+    /// Its own account, which follows from the rule and the positions alone.
+    pub spent: u64,
+    pub most: u64,
+    /// Whether steps also count against the query's limit.
+    is_charged: bool,
+    /// While a block is filled: its largest coordinate, and the parameters of the game.
+    pub(super) sieve_to: Option<(usize, usize)>,
+    sieve: Vec<u16>,
+    primes: Vec<i64>,
+    spare: Vec<Column>,
+}
+
+const OVERFLOW: &str = "a number does not fit in 64 bits";
+/// What any operation costs before its first lane.
+const CALL_STEPS: u64 = 10;
+
+impl<'a, 'm> Evaluator<'a, 'm> {
+    pub fn new(meter: &'a mut Meter<'m>, most: u64) -> Self {
+        let (sieve, primes, spare) = Default::default();
+        Self {
+            meter,
+            spent: 0,
+            most,
+            is_charged: false,
+            sieve_to: None,
+            sieve,
+            primes,
+            spare,
+        }
+    }
+
+    /// One whose steps count against the query's limit.
+    pub fn charging(meter: &'a mut Meter<'m>) -> Self {
+        Self {
+            is_charged: true,
+            ..Self::new(meter, u64::MAX)
+        }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Result<(), Stop> {
+        self.spent = self.spent.saturating_add(steps);
+        if self.spent > self.most {
+            return Err(Stop::Steps);
+        } else if self.is_charged {
+            self.meter.charge(steps)?;
+        }
+        Ok(self.meter.tick(CALL_STEPS + steps)?)
+    }
+
+    /// An empty column.
+    pub(super) fn column(&mut self) -> Column {
+        self.spare.pop().unwrap_or_default()
+    }
+
+    pub(super) fn recycle(&mut self, columns: impl IntoIterator<Item = Column>) {
+        for mut column in columns {
+            column.clear();
+            self.spare.push(column);
+        }
+    }
+
+    pub(super) fn constant(&mut self, expression: &Expr) -> Result<i64, &'static str> {
+        match self.evaluate(
+            expression,
+            Lanes {
+                columns: &[],
+                len: 1,
+                live: &[],
+            },
+        ) {
+            Ok(value) => Ok(value[0]),
+            Err(Stop::Lane(_, cause)) => Err(cause),
+            Err(_) => Err("the constants take too many steps"),
+        }
+    }
+
+    pub(super) fn all<'e>(
+        &mut self,
+        expressions: impl IntoIterator<Item = &'e Expr>,
+        lanes: Lanes,
+    ) -> Result<Vec<Column>, Stop> {
+        expressions
+            .into_iter()
+            .map(|expression| self.evaluate(expression, lanes))
+            .collect()
+    }
+
+    pub(super) fn evaluate(&mut self, expression: &Expr, lanes: Lanes) -> Result<Column, Stop> {
+        match expression {
+            Expr::Number(_) | Expr::Variable(_) => {
+                self.spend(lanes.len as u64)?;
+                let mut values = self.column();
+                match *expression {
+                    Expr::Variable(index) => values.extend_from_slice(&lanes.columns[index]),
+                    Expr::Number(number) => values.resize(lanes.len, number),
+                    _ => {}
+                }
+                Ok(values)
+            }
+            Expr::Unary(operator, operand) => {
+                let mut values = self.evaluate(operand, lanes)?;
+                self.spend(lanes.len as u64 * if *operator == Unary::Isqrt { 10 } else { 2 })?;
+                unary(*operator, &mut values, lanes).map(|()| values)
+            }
+            Expr::Chain(first, rest) => {
+                let mut values = self.evaluate(first, lanes)?;
+                for (operator, operand) in rest {
+                    self.spend(lanes.len as u64 * steps(*operator))?;
+                    match *operand {
+                        Expr::Number(number) => {
+                            binary(*operator, &mut values, std::iter::repeat(number), lanes)?
+                        }
+                        Expr::Variable(index) => binary(
+                            *operator,
+                            &mut values,
+                            lanes.columns[index].iter().copied(),
+                            lanes,
+                        )?,
+                        _ => {
+                            let right = self.evaluate(operand, lanes)?;
+                            binary(*operator, &mut values, right.iter().copied(), lanes)?;
+                            self.recycle([right]);
+                        }
+                    }
+                }
+                Ok(values)
+            }
+            Expr::Comparisons(first, rest) => {
+                let (mut left, mut holds) = (self.evaluate(first, lanes)?, None::<Column>);
+                for (operator, operand) in rest {
+                    self.spend(2 * lanes.len as u64)?;
+                    let live = holds.as_ref().map(|holds| lanes.wherever(holds, true));
+                    let right = self.evaluate(
+                        operand,
+                        Lanes {
+                            live: live.as_deref().unwrap_or(lanes.live),
+                            ..lanes
+                        },
+                    )?;
+                    binary(*operator, &mut left, right.iter().copied(), lanes)?;
+                    if let Some(earlier) = holds {
+                        binary(Binary::And, &mut left, earlier.iter().copied(), lanes)?;
+                        self.recycle([earlier]);
+                    }
+                    holds = Some(std::mem::replace(&mut left, right));
+                }
+                self.recycle([left]);
+                Ok(holds.unwrap_or_default())
+            }
+            Expr::While(truth, operands) => {
+                let mut values = self.evaluate(&operands[0], lanes)?;
+                for operand in &operands[1..] {
+                    let live = lanes.wherever(&values, *truth);
+                    self.overwrite(
+                        &mut values,
+                        operand,
+                        Lanes {
+                            live: &live,
+                            ..lanes
+                        },
+                    )?;
+                }
+                Ok(values)
+            }
+            Expr::Choose(parts) => {
+                let mut values = self.evaluate(&parts[0], lanes)?;
+                let lives = [true, false].map(|truth| lanes.wherever(&values, truth));
+                for (operand, live) in parts[1..].iter().zip(&lives) {
+                    self.overwrite(&mut values, operand, Lanes { live, ..lanes })?;
+                }
+                Ok(values)
+            }
+            Expr::In(needle, Source::List(list)) if let [needle] = &needle[..] => {
+                let mut values = self.evaluate(needle, lanes)?;
+                self.spend(lanes.len as u64 * 2 * u64::from((list.sorted.len() | 2).ilog2()))?;
+                values
+                    .iter_mut()
+                    .for_each(|value| *value = list.sorted.binary_search(value).is_ok().into());
+                Ok(values)
+            }
+            Expr::In(needle, source) => {
+                self.of_source(source, needle, true, lanes, |items, needle| {
+                    Ok(items.contains(needle).into())
+                })
+            }
+            Expr::Length(Source::List(list)) if !list.ends.is_empty() => {
+                self.evaluate(&Expr::Number(list.ends.len() as i64), lanes)
+            }
+            Expr::Length(source) => self.of_source(source, &[], false, lanes, |items, _| {
+                i64::try_from(items.len() / source.width() as u64).map_err(|_| OVERFLOW)
+            }),
+            Expr::Index(source, index) => self.of_source(
+                source,
+                std::slice::from_ref(index),
+                false,
+                lanes,
+                |items, index| {
+                    place(index[0], items.len())
+                        .map(|at| items.get(at))
+                        .ok_or(BAD_INDEX)
+                },
+            ),
+            Expr::Extreme(operator, source) => {
+                self.of_source(source, &[], true, lanes, |items, _| {
+                    let pick = if *operator == Binary::Min {
+                        i64::min
+                    } else {
+                        i64::max
+                    };
+                    let extreme = match items {
+                        Items::Numbers(numbers) => numbers.iter().copied().reduce(pick),
+                        range => range
+                            .len()
+                            .checked_sub(1)
+                            .map(|last| pick(range.get(0), range.get(last))),
+                    };
+                    extreme.ok_or("an empty list has no least or largest number")
+                })
+            }
+        }
+    }
+
+    /// Replaces the values of the live lanes.
+    fn overwrite(&mut self, values: &mut [i64], operand: &Expr, lanes: Lanes) -> Result<(), Stop> {
+        self.spend(3 * lanes.len as u64)?;
+        let others = self.evaluate(operand, lanes)?;
+        for ((value, &other), &is_live) in values.iter_mut().zip(&others).zip(lanes.live) {
+            *value = if is_live { other } else { *value };
+        }
+        self.recycle([others]);
+        Ok(())
+    }
+
+    /// `ask` gets each live lane's items and arguments. `scans` says whether it reads every number.
+    fn of_source(
+        &mut self,
+        source: &Source,
+        arguments: &[Expr],
+        scans: bool,
+        lanes: Lanes,
+        ask: impl Fn(Items, &[i64]) -> Result<i64, &'static str>,
+    ) -> Result<Column, Stop> {
+        let (arguments, operands) = (self.all(arguments, lanes)?, self.operands(source, lanes)?);
+        let (mut values, mut own, mut scratch) = (self.column(), Vec::new(), Vec::new());
+        values.resize(lanes.len, 0);
+        self.spend(lanes.len as u64 * (8 + arguments.len() as u64))?;
+        for lane in (0..lanes.len).filter(|&lane| lanes.is_live(lane)) {
+            let items = self.items(source, &operands, (lanes, lane), &mut scratch)?;
+            if let (true, Items::Numbers(numbers)) = (scans, items) {
+                self.spend(2 * numbers.len() as u64)?;
+            }
+            own.clear();
+            own.extend(arguments.iter().map(|column| column[lane]));
+            values[lane] = ask(items, &own).map_err(|cause| Stop::Lane(lane, cause))?;
+        }
+        self.recycle(arguments.into_iter().chain(operands));
+        Ok(values)
+    }
+
+    /// The columns from which [`Self::items`] follow.
+    pub(super) fn operands(&mut self, source: &Source, lanes: Lanes) -> Result<Vec<Column>, Stop> {
+        match source {
+            Source::Range(numbers) => self.all(&**numbers, lanes),
+            Source::Written(numbers, _) => self.all(numbers, lanes),
+            Source::Tuple(_, n) | Source::Divisors(n) | Source::PrimeFactors(n) => {
+                self.all([&**n], lanes)
+            }
+            Source::List(_) => Ok(Vec::new()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn items<'s>(
+        &mut self,
+        source: &'s Source,
+        operands: &[Column],
+        (lanes, lane): (Lanes, usize),
+        scratch: &'s mut Vec<i64>,
+    ) -> Result<Items<'s>, Stop> {
+        let (operand, fault) = (
+            |at: usize| operands[at][lane],
+            |cause| Stop::Lane(lane, cause),
+        );
+        scratch.clear();
+        match source {
+            Source::Range(_) => {
+                let (first, end, step) = (operand(0), operand(1), operand(2));
+                let len = match step {
+                    0 => return Err(fault("the step of `range` is 0")),
+                    _ if (first < end) != (step > 0) => 0,
+                    1 | -1 => first.abs_diff(end),
+                    _ => first.abs_diff(end).div_ceil(step.unsigned_abs()),
+                };
+                return Ok(Items::Range { first, step, len });
+            }
+            Source::List(list) => return Ok(Items::Numbers(&list.numbers)),
+            Source::Tuple(list, _) => {
+                return tuple(list, operand(0))
+                    .map(Items::Numbers)
+                    .ok_or(fault(BAD_INDEX));
+            }
+            Source::Written(..) => scratch.extend(operands.iter().map(|column| column[lane])),
+            Source::Divisors(_) | Source::PrimeFactors(_) => match operand(0) {
+                ..0 => {
+                    return Err(fault(
+                        "a negative number has no divisors or prime factors here",
+                    ));
+                }
+                0 => {}
+                n => self.factorise(
+                    n,
+                    matches!(source, Source::Divisors(_)),
+                    (lanes, lane),
+                    scratch,
+                )?,
+            },
+        }
+        Ok(Items::Numbers(scratch))
+    }
+
+    fn factorise(
+        &mut self,
+        n: i64,
+        wants_divisors: bool,
+        (lanes, lane): (Lanes, usize),
+        out: &mut Vec<i64>,
+    ) -> Result<(), Stop> {
+        self.primes.clear();
+        // The steps may not depend on the size of the block, so the position itself must reach `n`.
+        let reaches = |&(_, parameters): &(usize, usize)| {
+            lanes.columns[..parameters].iter().any(|own| n <= own[lane])
+        };
+        let steps = match self.sieve_to.filter(reaches) {
+            Some((last, _)) => {
+                if self.sieve.is_empty() {
+                    self.sieve = factors::sieve(last, self.meter)?;
+                }
+                factors::by_sieve(&self.sieve, n as u32, &mut self.primes);
+                30
+            }
+            None => factors::by_search(n as u64, &mut self.primes),
+        };
+        self.primes.sort_unstable();
+        if wants_divisors {
+            factors::divisors(&self.primes, out);
+        } else {
+            self.primes.dedup();
+            out.extend(&self.primes);
+        }
+        self.spend(steps + 8 * out.len() as u64)
+    }
+}
+
+const BAD_INDEX: &str = "an index is out of range";
+
+/// A negative index counts from the end.
+fn place(index: i64, len: u64) -> Option<u64> {
+    let at = if index < 0 {
+        len.checked_add_signed(index)?
+    } else {
+        index as u64
+    };
+    (at < len).then_some(at)
+}
+
+fn tuple(list: &List, index: i64) -> Option<&[i64]> {
+    let at = place(index, list.ends.len() as u64)? as usize;
+    Some(&list.numbers[at.checked_sub(1).map_or(0, |before| list.ends[before])..list.ends[at]])
+}
+
+fn steps(operator: Binary) -> u64 {
+    match operator {
+        Binary::Gcd => 25,
+        Binary::Divide | Binary::Modulo | Binary::Power => 4,
+        _ => 1,
+    }
+}
+
+fn unary(operator: Unary, values: &mut [i64], lanes: Lanes) -> Result<(), Stop> {
+    for (lane, value) in values.iter_mut().enumerate() {
+        let (found, cause) = match operator {
+            Unary::Minus => (value.checked_neg(), OVERFLOW),
+            Unary::Abs => (value.checked_abs(), OVERFLOW),
+            Unary::Isqrt => (value.checked_isqrt(), "`isqrt` is given a negative number"),
+            Unary::Invert => (Some(!*value), ""),
+            Unary::Not => (Some((*value == 0).into()), ""),
+            Unary::Popcount => (Some(value.unsigned_abs().count_ones().into()), ""),
+        };
+        *value = found.map_or_else(|| lanes.fault(lane, cause), Ok)?;
+    }
+    Ok(())
+}
+
+/// One loop for each operator.
+fn binary(
+    operator: Binary,
+    values: &mut [i64],
+    others: impl Iterator<Item = i64>,
+    lanes: Lanes,
+) -> Result<(), Stop> {
+    macro_rules! each {
+        (|$a:ident, $b:ident| $result:expr) => {
+            for (lane, (value, $b)) in values.iter_mut().zip(others).enumerate() {
+                let $a = *value;
+                *value = match $result {
+                    Some(result) => result,
+                    None => lanes.fault(lane, cause(operator, $b))?,
+                };
+            }
+        };
+    }
+    match operator {
+        Binary::Add => each!(|a, b| a.checked_add(b)),
+        Binary::Subtract => each!(|a, b| a.checked_sub(b)),
+        Binary::Multiply => each!(|a, b| a.checked_mul(b)),
+        Binary::Divide => each!(|a, b| divide(a, b).and_then(|(quotient, _)| quotient)),
+        Binary::Modulo => each!(|a, b| divide(a, b).map(|(_, remainder)| remainder)),
+        Binary::Power => each!(|a, b| power(a, b)),
+        Binary::Left => each!(|a, b| (b >= 0)
+            .then(|| a << b.min(63))
+            .filter(|&x| a == 0 || (b < 64 && x >> b == a))),
+        Binary::Right => each!(|a, b| (b >= 0).then(|| a >> b.min(63))),
+        Binary::And => each!(|a, b| Some(a & b)),
+        Binary::Or => each!(|a, b| Some(a | b)),
+        Binary::Xor => each!(|a, b| Some(a ^ b)),
+        Binary::Less => each!(|a, b| Some(i64::from(a < b))),
+        Binary::AtMost => each!(|a, b| Some(i64::from(a <= b))),
+        Binary::Greater => each!(|a, b| Some(i64::from(a > b))),
+        Binary::AtLeast => each!(|a, b| Some(i64::from(a >= b))),
+        Binary::Equal => each!(|a, b| Some(i64::from(a == b))),
+        Binary::Unequal => each!(|a, b| Some(i64::from(a != b))),
+        Binary::Min => each!(|a, b| Some(a.min(b))),
+        Binary::Max => each!(|a, b| Some(a.max(b))),
+        Binary::Gcd => {
+            each!(|a, b| i64::try_from(factors::gcd(a.unsigned_abs(), b.unsigned_abs())).ok())
+        }
+    }
+    Ok(())
+}
+
+#[cold]
+fn cause(operator: Binary, right: i64) -> &'static str {
+    match (operator, right) {
+        (Binary::Divide | Binary::Modulo, 0) => "a number is divided by zero",
+        (Binary::Power, ..0) => "an exponent is negative",
+        (Binary::Left | Binary::Right, ..0) => "a shift is negative",
+        _ => OVERFLOW,
+    }
+}
+
+/// The quotient, rounded down, if it fits, and the remainder.
+#[inline(always)]
+fn divide(a: i64, b: i64) -> Option<(Option<i64>, i64)> {
+    if let (Ok(a), Ok(b @ 1..)) = (u32::try_from(a), u32::try_from(b)) {
+        return Some((Some((a / b).into()), (a % b).into()));
+    }
+    let remainder = (b != 0).then(|| a.wrapping_rem(b))?;
+    let is_short = remainder != 0 && (remainder < 0) != (b < 0);
+    Some((
+        a.checked_div(b)
+            .map(|quotient| quotient - i64::from(is_short)),
+        remainder + i64::from(is_short) * b,
+    ))
+}
+
+#[inline(always)]
+fn power(base: i64, exponent: i64) -> Option<i64> {
+    const TENS: [i64; 19] = {
+        let (mut powers, mut at) = ([1; 19], 1);
+        while at < 19 {
+            (powers[at], at) = (10 * powers[at - 1], at + 1);
+        }
+        powers
+    };
+    match (base, u64::try_from(exponent).ok()?) {
+        // Games of digits take these for each move.
+        (10, exponent) => TENS.get(exponent as usize).copied(),
+        // Past 64 only 0, 1 and -1 have a power that fits, and it follows from the parity.
+        (_, exponent) => base.checked_pow(exponent.min(64 + exponent % 2) as u32),
+    }
+}

@@ -1,0 +1,23 @@
+//! The language in which users write games of their own, as `docs/your-own-game.md` teaches it.
+//!
+//! The moves of a position depend on no value. So each operator is evaluated over a column of loop
+//! passes, which may belong to many positions, and values are looked up afterwards.
+
+mod block;
+mod evaluator;
+mod expressions;
+mod factors;
+mod marks;
+mod parser;
+mod passes;
+pub mod records;
+mod search;
+mod syntax;
+mod tokens;
+
+pub use block::{Block, Bounds};
+pub use evaluator::{Evaluator, Stop};
+pub use passes::{Moves, Sink};
+pub use search::{Memo, Search};
+pub use syntax::{MOST_PARAMETERS, MOST_VARIABLES, Point, Program};
+pub use tokens::SyntaxError;
