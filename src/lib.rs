@@ -1,5 +1,5 @@
-//! Perfect play in Rectoggle, Digits Duel, [heap games](Heap) and [coin-turning games](Coins), and
-//! arithmetic on 64-bit nimbers.
+//! Perfect play in Rectoggle, Digits Duel, [heap games](Heap), [coin-turning games](Coins) and
+//! [games of your own](Custom), and arithmetic on 64-bit nimbers.
 //!
 //! An [`Oracle`] answers [`Query`] values in this process, from a precomputed [`Table`]:
 //!
@@ -56,13 +56,13 @@ mod wire;
 #[cfg(feature = "client")]
 pub use client::{Answers, Client, ClientBuilder, ClientError, ClientErrorKind, Compression};
 pub use games::{
-    Action, AxisTurn, Coins, Game, GridShape, Heap, Move, Reason, Rectangle, Rectoggle, Refusal,
-    Style, Turn,
+    Action, AxisTurn, Choice, Coins, Custom, Game, GridShape, Heap, Move, Reason, Rectangle,
+    Rectoggle, Refusal, Style, Turn,
 };
 pub use nimber::{Kernel, Nimber, Word};
 pub use oracle::{
     Answer, Bits, Columns, Evaluation, Labels, Numbers, Oracle, Outputs, Query, RectoggleColumns,
-    Verdict, Winner,
+    Tabulation, Verdict, Winner,
 };
 pub use sample::{BoardSizes, Sampler};
 pub use table::{Table, TableError};

@@ -7,6 +7,7 @@
 mod support;
 
 mod columns;
+mod custom;
 mod floor;
 mod growth;
 mod heaps;
@@ -30,7 +31,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Section = fn(&Rig) -> String;
 
-const SECTIONS: [(&str, Section); 18] = [
+const SECTIONS: [(&str, Section); 19] = [
     ("machine", report::machine),
     ("floor", columns::beside_the_floor),
     ("tcp", columns::beside_tcp),
@@ -41,6 +42,7 @@ const SECTIONS: [(&str, Section); 18] = [
     ("strong-play", strong::play),
     ("heap-generator", heaps::generator),
     ("heap-look-ups", heaps::look_ups),
+    ("custom-games", custom::games),
     ("kernels", nimbers::kernels),
     ("operations", nimbers::operations),
     ("batch-size", growth::batch_sizes),
@@ -55,6 +57,10 @@ fn main() {
     let args: Vec<String> = std::env::args().skip(1).collect();
     if args == [floor::FLAG] {
         return floor::serve();
+    } else if let [flag, game, last] = &args[..]
+        && flag == custom::FLAG
+    {
+        return custom::print_plainly(game, last);
     }
     let filter = args.iter().find(|arg| !arg.starts_with("--"));
     let rig = Rig::start(args.iter().any(|arg| arg == "--write"));

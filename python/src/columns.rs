@@ -19,12 +19,15 @@ pub trait Labeller {
     ) -> Result<Labels>;
 }
 
-/// A shape and its bitmaps, the name of a kind and its columns, or axes and theirs.
+/// A shape and its bitmaps, the name of a kind and its columns, axes and theirs, or a custom
+/// rule with its count of parameters and its positions.
 #[derive(FromPyObject)]
 pub enum Arrays<'py> {
     Grids((u32, u32, u64, u64), PyReadonlyArray1<'py, u8>),
     Narrow(String, Vec<PyReadonlyArray1<'py, u32>>),
     Wide(String, Vec<PyReadonlyArray1<'py, u64>>),
+    NarrowCustom((String, usize), PyReadonlyArray1<'py, u32>),
+    WideCustom((String, usize), PyReadonlyArray1<'py, u64>),
     Coins(Vec<String>, [PyReadonlyArray1<'py, u64>; 2]),
 }
 
@@ -48,6 +51,14 @@ impl Arrays<'_> {
                 engine,
                 Columns::coins(axes, slice(counts)?, slice(heads)?)?,
             ),
+            Self::NarrowCustom((rule, parameters), positions) => {
+                let columns = Columns::custom(rule, *parameters, slice(positions)?)?;
+                asked.label(py, engine, columns)
+            }
+            Self::WideCustom((rule, parameters), positions) => {
+                let columns = Columns::custom(rule, *parameters, slice(positions)?)?;
+                asked.label(py, engine, columns)
+            }
             Self::Narrow(kind, arrays) => asked.label(py, engine, columns(kind, arrays)?),
             Self::Wide(kind, arrays) => asked.label(py, engine, columns(kind, arrays)?),
         }
@@ -102,9 +113,13 @@ pub fn to_dict(py: Python, labels: Labels) -> PyResult<Bound<PyDict>> {
         ("verdicts", labels.verdicts),
         ("values_after", labels.values_after),
     ] {
-        let (dtype, mut bytes) = (format!("<u{}", numbers.width()), numbers.into_bytes());
-        bytes.shrink_to_fit();
-        dict.set_item(name, bytes.into_pyarray(py).call_method1("view", (dtype,))?)?;
+        dict.set_item(name, to_array(py, numbers)?)?;
     }
     Ok(dict)
+}
+
+pub fn to_array(py: Python, numbers: Numbers) -> PyResult<Bound<PyAny>> {
+    let (dtype, mut bytes) = (format!("<u{}", numbers.width()), numbers.into_bytes());
+    bytes.shrink_to_fit();
+    bytes.into_pyarray(py).call_method1("view", (dtype,))
 }

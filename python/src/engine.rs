@@ -121,6 +121,28 @@ impl Engine {
         })?;
         Ok(Answers::new(answers))
     }
+
+    /// The flat values, the period and the preperiod.
+    fn tabulate<'py>(
+        &self,
+        py: Python<'py>,
+        rules: Vec<String>,
+        to: Vec<u64>,
+    ) -> Result<(Bound<'py, PyAny>, Option<u64>, u64)> {
+        let rules: Vec<_> = rules.iter().map(String::as_str).collect();
+        let table = py.detach(|| match &self.0 {
+            Backend::Local(oracle) => {
+                let mut interrupts = Interrupts::new();
+                oracle.tabulate_with_progress(&rules, &to, |_| interrupts.check())
+            }
+            Backend::Remote(connection) => {
+                let (client, runtime) = connection.parts();
+                wait(runtime, client.tabulate(&rules, &to))
+            }
+        })?;
+        let values = columns::to_array(py, table.values)?;
+        Ok((values, table.period, table.preperiod))
+    }
 }
 
 impl Labeller for Engine {

@@ -5,6 +5,7 @@
 mod columns;
 mod piece;
 mod rows;
+mod tabulate;
 
 use bytes::Bytes;
 use prost::Message;
@@ -18,6 +19,7 @@ use crate::wire::{Limits, proto as pb};
 pub enum Shape {
     Rows,
     Columns,
+    Tabulate,
 }
 
 impl Shape {
@@ -25,14 +27,15 @@ impl Shape {
         match self {
             Self::Rows => rows::plan(message, limits),
             Self::Columns => columns::plan(message, limits),
+            Self::Tabulate => tabulate::plan(message, limits),
         }
     }
 
-    /// The response that refuses a whole batch.
+    /// The response that refuses a whole batch on a stream, which is of rows or of columns.
     pub fn refuse(self, batch_id: u64, refusal: Refusal) -> Vec<u8> {
         let refusal = refusal.into_message();
         match self {
-            Self::Rows => pb::EvaluateResponse {
+            Self::Rows | Self::Tabulate => pb::EvaluateResponse {
                 batch_id,
                 answers: Vec::new(),
                 refusal: Some(refusal),

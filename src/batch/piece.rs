@@ -1,4 +1,4 @@
-//! What both shapes of batch are cut into.
+//! What every shape of batch is cut into.
 
 use crate::games::Work;
 use crate::meter::Halt;

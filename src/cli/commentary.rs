@@ -89,7 +89,7 @@ pub fn explanations(
     let explain = |(position, answer): (&Query, &Answer)| match answer {
         Answer::Evaluation(found) => {
             let games = position.games();
-            let mut text = summary(games, found, style);
+            let mut text = summary(backend, games, found, style);
             if games.iter().any(|game| position::as_board(game).is_some()) {
                 text += &position::draw(screen, games, None, found.best_move);
             }
@@ -119,10 +119,10 @@ fn evaluate(backend: &Backend, positions: &[Query], style: Style) -> Result<Vec<
     Ok(answers)
 }
 
-fn summary(games: &[Game], evaluation: &Evaluation, style: Style) -> String {
+fn summary(backend: &Backend, games: &[Game], evaluation: &Evaluation, style: Style) -> String {
     let value = evaluation.grundy;
     let winner = if value == 0 { "second" } else { "first" };
-    let advice = match (evaluation.best_move).map(|best| position::describe(games, best)) {
+    let advice = match (evaluation.best_move).map(|best| position::describe(backend, games, best)) {
         None => "There is no move to make".to_owned(),
         Some(best) if value == 0 => format!("Every move loses. {}: {best}", last_resort(style)),
         Some(best) => format!("Best move: {best}"),

@@ -122,7 +122,7 @@ pub fn sides(action: Action) -> Option<[AxisTurn; 2]> {
             [rows, cols] => Some([rows, cols]),
             _ => None,
         },
-        Action::Remove(_) | Action::Split(..) => None,
+        Action::Remove(_) | Action::Split(..) | Action::Choice(_) => None,
     }
 }
 

@@ -40,7 +40,7 @@ pub fn print_line(
                     "  Move {}, by the {} player: {}.\n{}",
                     made + 1,
                     player(made),
-                    position::describe(games, best),
+                    position::describe(backend, games, best),
                     position::draw(screen, games, last, Some(best))
                 ))?;
                 (now, made) = (Query::sum(after.clone()), made + 1);

@@ -2,6 +2,7 @@
 
 mod backend;
 mod commentary;
+mod custom;
 mod draw;
 mod eval;
 mod failure;
@@ -15,6 +16,7 @@ mod play;
 mod position;
 mod progress;
 mod reasons;
+mod rule;
 mod sample;
 mod serve;
 mod signals;
@@ -49,7 +51,7 @@ Exit status:
   5  the server cannot start, cannot be reached or failed
   6  the output cannot be written";
 
-/// Perfect play in Rectoggle, Digits Duel, heap games and coin-turning games
+/// Perfect play in Rectoggle, Digits Duel, heap games, coin-turning games and games of your own
 #[derive(Parser)]
 #[command(name = "grundy", version, after_help = AFTER_HELP, max_term_width = 100)]
 struct Cli {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::backend::Backend;
+use super::custom;
 use super::draw::Screen;
 use crate::games::MOST_FLIPS;
 use crate::{Game, Move, Rectangle, Rectoggle};
@@ -17,6 +19,7 @@ pub fn title(game: &Game) -> String {
             board.max_rows, board.max_cols
         ),
         Game::DigitsDuel(n) => format!("a Digits Duel of size {n}"),
+        Game::Custom(game) => custom::title(game),
         Game::NimHeap(size) => format!("a Nim heap of {size}"),
         Game::Heap(heap) => format!("a heap of {} under {}", heap.size, quoted(&heap.rule)),
         Game::Coins(coins) => {
@@ -56,9 +59,12 @@ pub fn place(chosen: Move) -> usize {
     chosen.game.unwrap_or(0) as usize
 }
 
-pub fn describe(games: &[Game], chosen: Move) -> String {
+pub fn describe(backend: &Backend, games: &[Game], chosen: Move) -> String {
     let at = place(chosen);
-    let words = games.get(at).map(|game| game.words(chosen.action));
+    let words = games.get(at).map(|game| match game {
+        Game::Custom(game) => Game::Custom(custom::spelled(backend, game)).words(chosen.action),
+        _ => game.words(chosen.action),
+    });
     let words = printable(words.unwrap_or_default());
     match games.len() {
         1 => words,

@@ -2,7 +2,7 @@ use std::error::Error;
 
 use crate::Refusal;
 
-/// A server could not be asked, or refused some columns. A refused row is not an error: it is an
+/// A server could not be asked, or refused some columns or a tabulation. A refused row is not an error: it is an
 /// [`Answer`](crate::Answer).
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -39,7 +39,7 @@ pub enum ClientErrorKind {
     Failed,
     /// The server is of a release that lacks what was asked for.
     Unsupported,
-    /// Some columns have no answer. [`ClientError::refusal`] says why.
+    /// Some columns or a tabulation have no answer. [`ClientError::refusal`] says why.
     Refused,
 }
 
@@ -49,7 +49,7 @@ impl ClientError {
         self.kind
     }
 
-    /// The refusal that an [`Oracle`](crate::Oracle) would have given for the same columns.
+    /// The refusal that an [`Oracle`](crate::Oracle) would have given for the same request.
     pub fn refusal(&self) -> Option<&Refusal> {
         self.refusal.as_ref()
     }

@@ -5,15 +5,14 @@ use std::fmt;
 use std::time::Duration;
 
 use prost::Message;
-use tonic::{Response, Status};
+use tonic::{Code, Response, Status};
 
 use super::caller::Caller;
 use super::error::{ClientError, ClientErrorKind};
 use super::packer::Row;
-use crate::Answer;
-use crate::Outputs;
 use crate::oracle::MAX_MOVE_BYTES;
-use crate::wire::{Limits, proto as pb};
+use crate::wire::{Limits, REFUSAL_HEADER, proto as pb};
+use crate::{Answer, Outputs, Refusal};
 
 /// A failure at the start is most likely a wrong setting, and should show at once.
 const FIRST_CALL_RETRY: Duration = Duration::from_millis(200);
@@ -157,7 +156,10 @@ impl Link {
         request: pb::EvaluateColumnsRequest,
     ) -> Result<pb::evaluate_columns_response::Kind, ClientError> {
         let rules = match &request.kind {
-            Some(pb::evaluate_columns_request::Kind::Heap(_)) => 1,
+            Some(
+                pb::evaluate_columns_request::Kind::Heap(_)
+                | pb::evaluate_columns_request::Kind::Custom(_),
+            ) => 1,
             Some(pb::evaluate_columns_request::Kind::Coins(coins)) => coins.axes.len(),
             _ => 0,
         };
@@ -179,6 +181,44 @@ impl Link {
             },
         );
         call.await?.kind.ok_or_else(|| self.unreadable())
+    }
+
+    /// Asks for `count` values.
+    pub async fn tabulate(
+        &self,
+        request: pb::TabulateRequest,
+        count: u64,
+    ) -> Result<pb::TabulateResponse, ClientError> {
+        // A value takes far less time than a byte of a request.
+        let bytes = request.encoded_len() as u64 + count.min(self.limits.reply_bytes) / 16;
+        let call = self.caller.retry(
+            self.caller.retry_for,
+            self.time_for(bytes, request.rules.len().min(3)),
+            |mut stub| {
+                let request = self.caller.request(request.clone());
+                async move {
+                    match stub.tabulate(request).await {
+                        Ok(response) => Ok(response.map(Ok)),
+                        Err(status) => match self.last_word(&status) {
+                            Some(error) => Ok(Response::new(Err(error))),
+                            None => Err(status),
+                        },
+                    }
+                }
+            },
+        );
+        call.await?
+    }
+
+    /// The error, if this status is the server's answer to `Tabulate` and no failure of the call.
+    fn last_word(&self, status: &Status) -> Option<ClientError> {
+        let is_refusal = status.metadata().contains_key(REFUSAL_HEADER);
+        match status.code() {
+            Code::Unimplemented => Some(self.unsupported("tabulating values")),
+            _ if !is_refusal => None,
+            Code::InvalidArgument => Some(Refusal::invalid(status.message()).into()),
+            _ => Some(Refusal::over_limit(status.message()).into()),
+        }
     }
 
     pub fn unreadable(&self) -> ClientError {

@@ -13,6 +13,7 @@ mod error;
 pub(crate) mod link;
 mod lone_heap;
 mod packer;
+mod tabulate;
 
 use std::sync::Arc;
 

@@ -7,6 +7,7 @@ mod line;
 mod outputs;
 pub(crate) mod query;
 pub(crate) mod rows;
+pub(crate) mod tabulate;
 
 pub use answer::{Answer, Evaluation, Verdict, Winner};
 pub use columns::{Bits, Columns, Labels, Numbers, RectoggleColumns};
@@ -16,6 +17,7 @@ pub(crate) use line::Line;
 pub(crate) use outputs::MAX_MOVE_BYTES;
 pub use outputs::Outputs;
 pub use query::Query;
+pub use tabulate::Tabulation;
 
 use std::borrow::Borrow;
 
@@ -254,7 +256,7 @@ impl Oracle {
 
     fn column<W: Word>(&self, columns: impl ColumnKind<W>) -> Result<Vec<W>, Refusal> {
         let mut out = vec![W::new(0); columns.len()];
-        columns.values(&mut self.work(None), &mut out).map(|()| out)
+        columns.values(&mut self.work(None), &mut out).map(|_| out)
     }
 
     /// The chosen outputs for every query, or a refusal whose `index` names the first bad one.

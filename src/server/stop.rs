@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use humantime::format_duration;
+use tonic::metadata::MetadataValue;
 use tonic::{Code, Status};
 
-use crate::wire::Malformed;
+use crate::wire::{Malformed, REFUSAL_HEADER};
 use crate::{Reason, Refusal};
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -84,7 +85,11 @@ impl Stop {
     }
 
     pub fn status(&self) -> Status {
-        Status::new(self.classify().0, self.to_string())
+        let mut status = Status::new(self.classify().0, self.to_string());
+        if matches!(self, Self::Refused(_)) {
+            (status.metadata_mut()).insert(REFUSAL_HEADER, MetadataValue::from_static("1"));
+        }
+        status
     }
 
     pub fn refusal_label(&self) -> Option<&'static str> {

@@ -14,6 +14,7 @@ mod limits;
 mod moves;
 mod query;
 pub mod rows;
+mod tabulation;
 #[cfg(feature = "json")]
 pub mod text;
 
@@ -42,6 +43,10 @@ pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descrip
 
 /// The most bytes that an answer takes in a response.
 pub const MAX_ANSWER_BYTES: usize = 256;
+
+/// Marks the status of a request that is refused for what it asks, and would be again. A full
+/// server gives the same code without it.
+pub const REFUSAL_HEADER: &str = "grundy-refusal";
 
 /// The largest HTTP/2 frame that either end accepts. A message in one frame is not copied.
 pub const MAX_FRAME_BYTES: u32 = 512 << 10;

@@ -5,6 +5,7 @@
 mod support;
 
 mod advice;
+mod custom;
 mod eval;
 mod habits;
 mod heaps;
@@ -14,6 +15,7 @@ mod solve;
 mod statements;
 mod stress;
 mod tables;
+mod values;
 mod whole_games;
 
 use std::io::Write;

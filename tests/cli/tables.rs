@@ -29,6 +29,43 @@ fn a_table_is_generated_described_and_verified() {
 }
 
 #[test]
+fn a_game_in_the_catalogue_is_answered_by_name_without_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("rules");
+    fs::create_dir(&rules).unwrap();
+    let rule = "# Two heaps.\nrook(a, b):\n  rook(k, b) for k in range(a)\n  rook(a, k) for k in range(b)\n";
+    fs::write(rules.join("two-heaps.game"), rule).unwrap();
+    fs::write(rules.join("list"), "kayles 200\n@two-heaps.game 30x20\n").unwrap();
+    let generate = "tables generate --max-n 9 --catalog rules/list --output own.tbl";
+    run_in(&folder, generate).ok();
+    fs::remove_file(rules.join("two-heaps.game")).unwrap();
+    let failed = run_in(&folder, generate);
+    assert!(
+        failed.status != 0 && failed.error.contains("two-heaps.game"),
+        "{failed:?}"
+    );
+
+    let info = run_in(&folder, "tables info own.tbl").ok();
+    assert!(info.contains("rook") && info.contains("30x20"), "{info}");
+    let verified = run_in(&folder, "tables verify own.tbl").ok();
+    assert!(verified.contains("every entry is right"));
+    // The second position is past the table's block.
+    for (a, b) in [(30, 20), (7, 41)] {
+        let query =
+            format!(r#"{{"game": {{"custom": {{"rule": "rook", "position": [{a}, {b}]}}}}}}"#);
+        let eval = |line| run_command(command(line).current_dir(&folder), query.as_bytes()).out;
+        let answer = eval("eval --tables own.tbl");
+        assert!(
+            answer.contains(&format!(r#""grundy":"{}""#, a ^ b)),
+            "{answer}"
+        );
+        assert!(eval("eval").contains("REASON_INVALID"));
+    }
+    let values = run_in(&folder, "values rook --to 1x2 --tables own.tbl").ok();
+    assert_eq!(values, "0\t1\t2\n1\t0\t3\n");
+}
+
+#[test]
 fn the_flag_beats_the_variable_which_beats_the_folder() {
     let folder = tempfile::tempdir().unwrap();
     run_in(&folder, "tables generate --max-n 9").ok();

@@ -6,6 +6,7 @@ mod support;
 mod allocations;
 mod coins;
 mod columns;
+mod custom;
 mod digits_duel;
 mod every_game;
 mod heaps;
@@ -16,6 +17,7 @@ mod rectoggle;
 mod samples;
 mod sums;
 mod tables;
+mod tabulate;
 mod whole_games;
 mod winning_moves;
 

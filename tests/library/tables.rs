@@ -1,9 +1,9 @@
 use fastrand::Rng;
-use grundy::{Game, Kernel, Oracle, Query, Rectoggle, Table, TableError};
+use grundy::{Custom, Game, Heap, Kernel, Oracle, Query, Rectoggle, Table, TableError};
 
 use crate::ORACLE;
 use crate::support::table_file::TableFile;
-use crate::support::{random, reference};
+use crate::support::{brute, random, reference};
 
 const SECTIONS: [&str; 7] = [
     "powers", "log", "exp", "topoly", "frompoly", "nibbles", "duel",
@@ -57,6 +57,31 @@ fn a_file_that_the_first_release_wrote_opens_verifies_and_answers() {
         let value = reference::board(&board);
         assert_eq!(oracle.evaluate(&board.into()).value(), Ok(value));
     }
+}
+
+#[test]
+fn a_released_file_with_a_catalogue_opens_verifies_and_answers_from_its_rules() {
+    let path = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/data/version_1_rules.tbl"
+    );
+    let table = Table::open(path).unwrap();
+    table.verify(|_| {}).unwrap();
+    // The embedded table lacks these rules, and the limit is too low to compute them.
+    let oracle = Oracle::new(table).with_work_limit(100);
+    let value = |oracle: &Oracle, game: Game| oracle.evaluate(&game.into()).value().ok();
+    for (rule, digits) in [("0.06", &[0, 0, 6][..]), ("0.17", &[0, 1, 7])] {
+        for (size, expected) in (0..).zip(brute::octal_values(digits, 501)) {
+            assert_eq!(value(&oracle, Heap::new(rule, size).into()), Some(expected));
+        }
+        let embedded = Oracle::default().with_work_limit(100);
+        assert_eq!(value(&embedded, Heap::new(rule, 500).into()), None);
+    }
+    // The file has no games, so the embedded table's are used.
+    assert_eq!(
+        value(&oracle, Custom::new("wythoff", [3, 5]).into()),
+        Some(0)
+    );
 }
 
 #[test]

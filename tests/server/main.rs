@@ -18,6 +18,7 @@ mod limits;
 #[cfg(target_os = "linux")]
 mod resources;
 mod tables;
+mod tabulate;
 mod visibility;
 mod whole_games;
 mod work;

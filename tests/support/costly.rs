@@ -3,7 +3,7 @@
 //! The tests of the meter, the tests of isolation, the soak and the benchmark of steps all run these.
 
 use grundy::{
-    AxisTurn, Coins, Game, Heap, Move, Outputs, Query, Rectangle, Rectoggle, Style, Turn,
+    AxisTurn, Coins, Custom, Game, Heap, Move, Outputs, Query, Rectangle, Rectoggle, Style, Turn,
 };
 
 pub struct Case {
@@ -185,12 +185,80 @@ pub fn cases(limit: u64) -> Vec<Case> {
             far / 8,
         ),
     ];
+    let custom = custom(limit).map(|(name, query, items)| ("custom", name, query, items));
     cases
+        .into_iter()
+        .chain(custom)
         .map(|(game, name, query, items)| Case {
             game,
             name,
             query,
             items,
         })
-        .into()
+        .collect()
+}
+
+fn custom(limit: u64) -> [(&'static str, Query, u64); 13] {
+    let game = |rule: &str, n: u64| Game::from(Custom::new(rule, [n]));
+    let one = |rule: &str, n| Query::from(game(rule, n));
+    let (passes, many) = (limit / 100, limit / 2000);
+    let clauses = format!("g(n): {}", "g(n-1);".repeat(5000));
+    let long = format!("g(n): g(n - 1{})", "+0".repeat(20_000));
+    let semiprime = "g(n): g(n - 1) if len(divisors(3037000453 * 3037000493))";
+    let replies = format!("g(n): g(n - 1) for k in range({many})");
+    let distinct =
+        (0..200).map(|k| game(&format!("g(n): g(m) for m in range(n) if m != {k}"), 150));
+    [
+        (
+            "a filter that yields nothing",
+            one("g(n): 0 for k in range(10 ** 18) if k < 0", 0),
+            passes,
+        ),
+        (
+            "empty loops",
+            one("g(n): 0 for i in range(10 ** 18) for j in range(0)", 0),
+            passes,
+        ),
+        (
+            "one move many times",
+            one("g(n): g(n - 1) for k in range(2 ** 30)", 9),
+            0,
+        ),
+        (
+            "thousands of clauses",
+            one(&clauses, 1_000_000),
+            passes / 10,
+        ),
+        ("a long expression", one(&long, 1 << 40), passes / 10),
+        ("endless growth", one("g(n): g(n + 1)", 0), many),
+        (
+            "endless options",
+            one("g(n): g(n + k) for k in range(1, 10 ** 18)", 0),
+            many,
+        ),
+        (
+            "scattered options",
+            one(
+                "g(n): g(n * k % 1000003 % n) for k in range(300) if n",
+                1 << 40,
+            ),
+            passes,
+        ),
+        (
+            "countless copies",
+            one("g(n): (2 ** 62 + k) * g(n - 1) for k in range(99)", 99),
+            9000,
+        ),
+        (
+            "a large number's divisors",
+            one(
+                "g(n): g(d) for d in divisors(n) if d < n",
+                897_612_484_786_617_600,
+            ),
+            many,
+        ),
+        ("hard factors", one(semiprime, 1000), passes),
+        ("many replies to many moves", one(&replies, 2), many),
+        ("many rules", Query::sum(distinct), 200 * 150),
+    ]
 }

@@ -21,6 +21,9 @@ pub fn start(real: &str) -> (String, AbortOnDropHandle<()>) {
         let real = real.clone();
         async move {
             let path = request.uri().path().to_owned();
+            if ![raw::INFO, raw::EVALUATE, raw::STREAM, raw::COLUMNS].contains(&&*path) {
+                return Ok(tonic::Status::unimplemented("").into_http());
+            }
             let message = request
                 .into_body()
                 .collect()
@@ -35,7 +38,7 @@ pub fn start(real: &str) -> (String, AbortOnDropHandle<()>) {
             let body = StreamBody::new(frames.map(Ok::<_, Infallible>));
             http::Response::builder()
                 .header("content-type", "application/grpc")
-                .body(body)
+                .body(tonic::body::Body::new(body))
         }
     });
     let served = grundy::internal::transport()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use grundy::{Action, AxisTurn, Game, Move, Rectangle, Rectoggle, Turn};
+use grundy::{Action, AxisTurn, Choice, Game, Move, Rectangle, Rectoggle, Turn};
 
 use super::brute;
 use super::search::{Toy, Toys, toy};
@@ -245,5 +245,114 @@ impl Toy for Coins {
                 ..self.clone()
             })
         })
+    }
+}
+
+/// A clause, its loop values, and the positions that the pass would leave.
+type Pass = (u32, Vec<i64>, Vec<Vec<i64>>);
+
+/// A custom game's text or name, and the same moves in Rust.
+#[derive(Debug)]
+pub struct Rule {
+    pub text: &'static str,
+    /// The largest position that is quick to search.
+    pub last: &'static [u64],
+    passes: fn(&[i64]) -> Vec<Pass>,
+}
+
+pub static RULES: [Rule; 4] = [
+    Rule {
+        text: "g(a, b): g(a - k, b) for k in range(1, a + 1); g(a - k, b - k) for k in [1, 2]; g(a - 2, b + 1)",
+        last: &[5, 4],
+        passes: |position| {
+            let (a, b) = (position[0], position[1]);
+            let one = (1..=a).map(|k| (0, vec![k], vec![vec![a - k, b]]));
+            let both = [1, 2].map(|k| (1, vec![k], vec![vec![a - k, b - k]]));
+            one.chain(both)
+                .chain([(2, vec![], vec![vec![a - 2, b + 1]])])
+                .collect()
+        },
+    },
+    Rule {
+        text: "g(n): g(m) for m in range(n); g(i) + g(n - i) for i in range(1, n // 2 + 1)",
+        last: &[6],
+        passes: |position| {
+            let n = position[0];
+            let splits = (1..=n / 2).map(|i| (1, vec![i], vec![vec![i], vec![n - i]]));
+            (0..n)
+                .map(|m| (0, vec![m], vec![vec![m]]))
+                .chain(splits)
+                .collect()
+        },
+    },
+    Rule {
+        text: "g(n): k * g(n // k) for k in divisors(n) if k > 1; 0 if n % 3 == 1",
+        last: &[9],
+        passes: |position| {
+            let n = position[0];
+            let counts = (2..=n).filter(|k| n % k == 0);
+            let breaks = counts.map(|k| (0, vec![k], vec![vec![n / k]; k as usize]));
+            breaks
+                .chain((n % 3 == 1).then(|| (1, vec![], vec![])))
+                .collect()
+        },
+    },
+    Rule {
+        text: "g(n): g(n + i + j) for i in [-3, -1] for j in range(-1, 1)",
+        last: &[9],
+        passes: |position| {
+            let pairs = choices([vec![-3, -1], vec![-1, 0]].into_iter()).into_iter();
+            pairs
+                .map(|pair| (0, pair.clone(), vec![vec![position[0] + pair[0] + pair[1]]]))
+                .collect()
+        },
+    },
+];
+
+#[derive(Debug)]
+pub struct Custom(pub &'static Rule, pub Vec<u64>);
+
+impl Custom {
+    fn passes(&self) -> impl Iterator<Item = (Move, Vec<Vec<i64>>)> {
+        let position: Vec<_> = self.1.iter().map(|&number| number as i64).collect();
+        let passes = (self.0.passes)(&position).into_iter();
+        passes.map(|(clause, values, left)| (Move::choose(Choice::new(clause, &values)), left))
+    }
+}
+
+impl Toy for Custom {
+    fn size(&self) -> u64 {
+        self.1.iter().sum()
+    }
+
+    fn game(&self) -> Game {
+        grundy::Custom::new(self.0.text, self.1.clone()).into()
+    }
+
+    fn tries(&self) -> Vec<Move> {
+        let others = [
+            Choice::new(0, &[99]),
+            Choice::new(1, &[0]),
+            Choice::new(9, &[]),
+        ];
+        let passes = self.passes().map(|(chosen, _)| chosen);
+        passes
+            .chain(others.map(Move::choose))
+            .chain([Move::remove(1)])
+            .collect()
+    }
+
+    fn after(&self, chosen: Move) -> Option<Toys> {
+        let (_, left) = self.passes().find(|(own, _)| own.action == chosen.action)?;
+        let part = |numbers: Vec<i64>| {
+            let position = numbers.into_iter().map(|number| number.try_into().ok());
+            Some(toy(Self(self.0, position.collect::<Option<_>>()?)))
+        };
+        Some(
+            left.into_iter()
+                .map(part)
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        )
     }
 }

@@ -14,7 +14,7 @@ from ._errors import Refused, ServerError, TableError
 from ._game import GridGame
 from ._methods import Methods
 from ._native import VERSION
-from ._results import Boards, Checks, Verdict, WinningMoves
+from ._results import Boards, Checks, Tabulation, Verdict, WinningMoves
 
 # Stubs that protoc generates are `grundy.v1`, in a folder of the user's own.
 __path__ = extend_path(__path__, __name__)
@@ -30,6 +30,7 @@ __all__ = [
     "Refused",
     "ServerError",
     "TableError",
+    "Tabulation",
     "Verdict",
     "WinningMoves",
     "connect",

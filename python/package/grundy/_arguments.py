@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Integers: TypeAlias = ArrayLike
 Unsigned: TypeAlias = NDArray[np.unsignedinteger[Any]]
+Signed: TypeAlias = NDArray[np.int64]
 Style: TypeAlias = Literal["plain", "strong"]
 
 STYLES = {"plain": "STYLE_UNSPECIFIED", "strong": "STYLE_STRONG"}
@@ -31,13 +32,19 @@ def style_name(style: object) -> str:
     return STYLES[style]
 
 
-def integers(name: str, value: object, largest: int = LARGEST) -> NDArray[Any]:
-    """An array of any dtype, whose entries are whole numbers from 0 to `largest`."""
+def integers(name: str, value: object, largest: int = LARGEST, least: int = 0) -> NDArray[Any]:
+    """An array of any dtype, whose entries are whole numbers from `least` to `largest`."""
     array = _array(name, value)
     if array.dtype.kind == "b":
         raise TypeError(f"{name} holds bool and must hold integers")
-    _check(name, array, largest)
+    _check(name, array, largest, least=least)
     return array
+
+
+def rule_text(rule: object) -> str:
+    if not isinstance(rule, str):
+        raise TypeError(f"rule is {rule!r} and must be a string")
+    return rule
 
 
 def words(*arrays: NDArray[Any]) -> list[Unsigned]:
@@ -108,24 +115,26 @@ def _array(name: str, value: object) -> NDArray[Any]:
     return array
 
 
-def _check(name: str, array: NDArray[Any], largest: int, first: int = 0) -> None:
+def _check(name: str, array: NDArray[Any], largest: int, first: int = 0, least: int = 0) -> None:
     """`first` is the index in the whole argument of the array's first row."""
-    kind, expected = array.dtype.kind, f"a whole number from 0 to {largest}"
+    kind, expected = array.dtype.kind, f"a whole number from {least} to {largest}"
     if array.size == 0:
         return
     if kind in "iu":
-        if (kind == "u" or array.min() >= 0) and int(array.max()) <= largest:
+        if (kind == "u" or int(array.min()) >= least) and int(array.max()) <= largest:
             return
-        bad = (array < 0) | (array > min(largest, np.iinfo(array.dtype).max))
+        limits = np.iinfo(array.dtype)
+        bad = (array < max(least, limits.min)) | (array > min(largest, limits.max))
     elif kind == "f":
-        bad = ~(array >= 0) | (array != np.floor(array))
+        bad = ~(array >= np.float64(least)) | (array != np.floor(array))
         if not bad.any():
             exact = 2 ** min(np.finfo(array.dtype).nmant + 1, 53)
-            bad = array > min(largest, exact - 1)
+            bad = np.abs(array) > min(largest, exact - 1)
             if largest >= exact:
                 expected = "an integer, since so large a float may have been rounded"
     elif kind == "O":
-        bad = np.reshape([not _is_whole(entry, largest) for entry in array.flat], array.shape)
+        entries = [not _is_whole(entry, least, largest) for entry in array.flat]
+        bad = np.reshape(entries, array.shape)
     else:
         raise TypeError(f"{name} holds {array.dtype} and must hold integers")
     if bad.any():
@@ -135,13 +144,14 @@ def _check(name: str, array: NDArray[Any], largest: int, first: int = 0) -> None
         _fail(name, index, repr(found.item() if isinstance(found, np.generic) else found), expected)
 
 
-def _is_whole(entry: object, largest: int) -> bool:
+def _is_whole(entry: object, least: int, largest: int) -> bool:
     if isinstance(entry, bool | np.bool_):
         return largest == 1
     if isinstance(entry, Integral):
-        return 0 <= int(entry) <= largest
+        return least <= int(entry) <= largest
     if isinstance(entry, Real):
-        return 0 <= float(entry) <= min(largest, 2**53 - 1) and float(entry).is_integer()
+        real = float(entry)
+        return least <= real <= largest and abs(real) < 2**53 and real.is_integer()
     return False
 
 

@@ -18,12 +18,16 @@ from ._arguments import (
     narrowest,
     number,
     require_shape,
+    rule_text,
     style_name,
     words,
 )
 from ._results import Boards, Checks, WinningMoves
 
 MOST_MOVES = 2**32 - 1
+LARGEST_SIGNED = 2**63 - 1
+# The shape of a move in a custom game, which is the only kind that is signed.
+CHOICE = (7,)
 
 
 @dataclass
@@ -48,27 +52,33 @@ class Columns:
         bits = self._label(Asked({"winners": True}))["winners"]
         return np.unpackbits(bits, count=prod(self.shape)).view(np.bool_).reshape(self.shape)
 
-    def best_moves(self, style: Style) -> Unsigned:
+    def best_moves(self, style: Style) -> NDArray[Any]:
         moves = self._label(Asked({"best_moves": True, "style": style_name(style)}))["best_moves"]
-        return moves.reshape(self.shape + self.move)
+        return self._moves(moves).reshape(self.shape + self.move)
 
     def winning_moves(self, max_moves: int | None) -> WinningMoves:
         most = MOST_MOVES if max_moves is None else number("max_moves", max_moves, MOST_MOVES)
         labels = self._label(Asked({"max_winning_moves": most}))
         counts, moves = (
             labels["counts"].reshape(self.shape),
-            labels["moves"].reshape(-1, *self.move),
+            self._moves(labels["moves"]).reshape(-1, *self.move),
         )
         return WinningMoves(counts, moves, None if max_moves is None else most)
 
     def check_moves(self, moves: Integers) -> Checks:
-        array = integers("moves", moves)
+        if self.move == CHOICE:
+            array = integers("moves", moves, LARGEST_SIGNED, ~LARGEST_SIGNED).astype("<i8")
+        else:
+            array = narrowest(integers("moves", moves))
         require_shape("moves", array, self.shape + self.move, "one move for each game")
-        array = narrowest(array).reshape(-1)
+        array = array.reshape(-1)
         labels = self._label(Asked({}, checks=(array.itemsize, array.view(np.uint8))))
         return Checks(
             labels["verdicts"].reshape(self.shape), labels["values_after"].reshape(self.shape)
         )
+
+    def _moves(self, numbers: NDArray[Any]) -> NDArray[Any]:
+        return numbers.view("<i8") if self.move == CHOICE else numbers
 
     def _label(self, asked: Asked) -> dict[str, NDArray[Any]]:
         return self.engine.label(self.queries, asked)
@@ -80,10 +90,14 @@ def duels(engine: _native.Engine, n: Integers) -> Columns:
 
 
 def heaps(engine: _native.Engine, rule: str, sizes: Integers) -> Columns:
-    if not isinstance(rule, str):
-        raise TypeError(f"rule is {rule!r} and must be a string")
-    array = integers("sizes", sizes)
-    return Columns(engine, (f"heap:{rule}", words(array)), array.shape, (2,))
+    kind, array = f"heap:{rule_text(rule)}", integers("sizes", sizes)
+    return Columns(engine, (kind, words(array)), array.shape, (2,))
+
+
+def custom(engine: _native.Engine, rule: str, positions: Integers) -> Columns:
+    text, array = rule_text(rule), integers("positions", positions, LARGEST_SIGNED)
+    shape, parameters = (array.shape[:-1], array.shape[-1]) if array.ndim > 1 else (array.shape, 1)
+    return Columns(engine, ((text, parameters), words(array)[0]), shape, CHOICE)
 
 
 def coins(

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _columns, _native
-from ._arguments import Integers, Style, Unsigned, number, style_name
+from ._arguments import Integers, Signed, Style, Unsigned, integers, number, style_name
 from ._errors import Refused
-from ._results import Boards, Checks, WinningMoves
+from ._results import Boards, Checks, Tabulation, WinningMoves
 from ._samples import Samples
 
 
@@ -132,6 +132,62 @@ class Methods(Samples, ABC):
     def heap_check_moves(self, rule: str, sizes: Integers, moves: Integers) -> Checks:
         """Judges one move in each game. `moves` has the shape of `heap_best_moves`."""
         return _columns.heaps(self._engine, rule, sizes).check_moves(moves)
+
+    def custom_values(self, rule: str, positions: Integers) -> Unsigned:
+        """The Grundy value of each position, under a rule's text or the name of a tabled game.
+
+        `positions` has the shape (count, parameters), or (count,) for one parameter.
+
+        >>> import grundy
+        >>> grundy.Oracle().custom_values("wythoff", [[1, 2], [3, 4]]).tolist()
+        [0, 2]
+        """
+        return _columns.custom(self._engine, rule, positions).values()
+
+    def custom_winners(self, rule: str, positions: Integers) -> NDArray[np.bool_]:
+        """For each game, whether the player to move wins."""
+        return _columns.custom(self._engine, rule, positions).winners()
+
+    def custom_best_moves(
+        self, rule: str, positions: Integers, *, style: Style = "plain"
+    ) -> Signed:
+        """For each game a winning move, or else a legal one, chosen as `style` says.
+
+        A move is seven numbers: a clause, the values of its loop variables, and then zeros.
+        A finished game has the clause -1.
+        """
+        return _columns.custom(self._engine, rule, positions).best_moves(style)
+
+    def custom_winning_moves(
+        self, rule: str, positions: Integers, *, max_moves: int | None = None
+    ) -> WinningMoves:
+        """Counts the winning moves of each game, and lists them: all, or at most `max_moves`."""
+        return _columns.custom(self._engine, rule, positions).winning_moves(max_moves)
+
+    def custom_check_moves(self, rule: str, positions: Integers, moves: Integers) -> Checks:
+        """Judges one move in each game. `moves` has the shape of `custom_best_moves`."""
+        return _columns.custom(self._engine, rule, positions).check_moves(moves)
+
+    def tabulate(self, rules: str | Sequence[str], to: Integers) -> Tabulation:
+        """The value of every position from 0 up to and including `to`.
+
+        `rules` is a heap rule, a custom rule, or a list of one to three axes of coins. `to` has a
+        number for each parameter or axis.
+
+        >>> import grundy
+        >>> table = grundy.Oracle().tabulate("kayles", 5)
+        >>> table.values.tolist(), table.period, table.preperiod
+        ([0, 1, 2, 3, 1, 4], 12, 71)
+        """
+        texts = [rules] if isinstance(rules, str) or not np.iterable(rules) else list(rules)
+        if not all(isinstance(text, str) for text in texts):
+            raise TypeError(f"rules is {rules!r} and must be a string or a list of strings")
+        array = integers("to", to)
+        if array.ndim > 1:
+            raise ValueError(f"to has shape {array.shape} and must be one number or a flat list")
+        lasts = [int(last) for last in array.flat]
+        values, period, preperiod = self._engine.tabulate(texts, lasts)
+        return Tabulation(values.reshape([last + 1 for last in lasts]), period, preperiod)
 
     def coin_values(self, axes: Sequence[str], head_counts: Integers, heads: Integers) -> Unsigned:
         """The Grundy value of each coin-turning position, as uint64.

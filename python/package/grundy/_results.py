@@ -39,6 +39,19 @@ class Checks(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Tabulation:
+    """The value of every position in a block, with one axis for each parameter.
+
+    If a period is proved, the values repeat with it from the size `preperiod` on, for ever.
+    Otherwise `period` is None.
+    """
+
+    values: Unsigned
+    period: int | None
+    preperiod: int
+
+
+@dataclass(frozen=True, eq=False)
 class WinningMoves:
     """How many moves win in each game, and those moves, game after game.
 
@@ -46,7 +59,7 @@ class WinningMoves:
     """
 
     counts: Unsigned
-    moves: Unsigned
+    moves: NDArray[np.integer[Any]]
     max_moves: int | None = None
 
     @cached_property
@@ -65,6 +78,6 @@ class WinningMoves:
     def __len__(self) -> int:
         return self.counts.size
 
-    def __getitem__(self, index: int | np.integer[Any]) -> Unsigned:
+    def __getitem__(self, index: int | np.integer[Any]) -> NDArray[np.integer[Any]]:
         game = range(len(self))[index]
         return self.moves[self.offsets[game] : self.offsets[game + 1]]

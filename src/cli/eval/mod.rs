@@ -22,6 +22,7 @@ use crate::{Answer, Query, Refusal, Style};
   echo '{"digitsDuel": {"n": 4}}' | grundy eval --moves
   echo '[{"nimber": {"op": "OP_MULTIPLY", "a": 8, "b": 8}}]' | grundy eval
   echo '{"game": {"heap": {"rule": "kayles", "size": 7}}}' | grundy eval --explain --line
+  echo '{"game": {"custom": {"rule": "wythoff", "position": [7, 12]}}}' | grundy eval --explain
   grundy eval request.json --server localhost:50051
 
 A refused query keeps its line, and makes the exit status 1. One query can take 16 MiB of text."#)]

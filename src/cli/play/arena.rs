@@ -1,6 +1,8 @@
-use super::coins::Tray;
+use super::{coins::Tray, custom::Games};
+use crate::cli::Failure;
+use crate::cli::backend::Backend;
 use crate::cli::draw::Screen;
-use crate::cli::position::flip;
+use crate::cli::position::{self, flip};
 use crate::{Action, Heap, Move, Query, Rectangle, Rectoggle};
 
 /// A position as a player sees it.
@@ -15,6 +17,7 @@ pub enum Arena {
     },
     Duel(u64),
     Coins(Tray),
+    Custom(Games),
     Heaps {
         rule: String,
         sizes: Vec<u64>,
@@ -35,6 +38,7 @@ impl Arena {
                 format!("Heaps under the rule {rule:?}. Whoever cannot move loses.\n")
             }
             Self::Coins(tray) => tray.rules(),
+            Self::Custom(games) => games.rules(),
             Self::Duel(_) => {
                 "Digits Duel. Remove some numbers that share a divisor above 1; the rest \
                  are\nrenumbered from 2. Whoever removes the last number wins.\n"
@@ -50,12 +54,23 @@ impl Arena {
                 "HEAP COUNT to remove tokens, or HEAP COUNT PART to split the rest too.\nWith one heap, COUNT alone will do"
             }
             Self::Coins(_) => "the coins of each axis: 1,4 for a list, or 2-5 on a run: axis",
+            Self::Custom(games) => &games.syntax(),
             Self::Duel(_) => "how many numbers to remove",
         };
         format!("Type {syntax}; or hint, undo, help, quit.\n")
     }
 
-    pub fn parse_move(&self, line: &str) -> Option<Move> {
+    /// The error is what the player is told.
+    pub fn read_move(&self, line: &str) -> Result<Move, String> {
+        let read = match self {
+            Self::Custom(games) => games.parse_move(line),
+            _ => self.parse_move(line).map(Ok),
+        };
+        read.ok_or_else(|| self.usage())?
+            .map_err(|sentence| sentence + "\n")
+    }
+
+    fn parse_move(&self, line: &str) -> Option<Move> {
         if let Self::Coins(tray) = self {
             return tray.parse_move(line);
         }
@@ -85,6 +100,7 @@ impl Arena {
         match self {
             Self::Board { board, .. } => board.clone().into(),
             Self::Coins(tray) => tray.coins().into(),
+            Self::Custom(games) => games.query(),
             Self::Duel(n) => Query::digits_duel(*n),
             Self::Heaps { rule, sizes } => {
                 Query::sum(sizes.iter().map(|&size| Heap::new(rule, size).into()))
@@ -93,8 +109,9 @@ impl Arena {
     }
 
     /// Makes a move that has been found legal.
-    pub fn apply(&mut self, chosen: Move) {
+    pub fn apply(&mut self, chosen: Move) -> Result<(), Failure> {
         match (self, chosen.action) {
+            (Self::Custom(games), _) => games.apply(chosen)?,
             (Self::Board { board, .. }, Action::Toggle(rectangle)) => flip(board, rectangle),
             (Self::Coins(tray), _) => tray.apply(chosen),
             (Self::Duel(n), Action::Remove(count)) => *n = n.saturating_sub(count),
@@ -103,16 +120,20 @@ impl Arena {
                 let (count, part) = match action {
                     Action::Split(count, part) => (count, part),
                     Action::Remove(count) => (count, 0),
-                    _ => return,
+                    _ => return Ok(()),
                 };
                 let left = [part, sizes[at].saturating_sub(count + part)];
                 sizes.splice(at..=at, left.into_iter().filter(|&size| size > 0));
             }
             _ => {}
         }
+        Ok(())
     }
 
-    pub fn describe(&self, chosen: Move) -> String {
+    pub fn describe(&self, backend: &Backend, chosen: Move) -> String {
+        if let Self::Custom(games) = self {
+            return position::describe(backend, games.query().games(), chosen);
+        }
         let words = self.query().games()[chosen.game.unwrap_or(0) as usize].words(chosen.action);
         chosen
             .game
@@ -142,6 +163,7 @@ impl Arena {
                 sizes.iter().enumerate().map(line).collect()
             }
             Self::Coins(ref tray) => tray.draw(screen, marked),
+            Self::Custom(ref games) => games.draw(),
             Self::Duel(0) => "  The table is empty.\n".to_owned(),
             Self::Duel(n @ ..=20) => {
                 let numbers: String = (2..=n + 1).map(|number| format!(" {number}")).collect();

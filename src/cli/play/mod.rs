@@ -1,16 +1,17 @@
 mod arena;
 mod board;
 mod coins;
+mod custom;
 mod session;
 
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, value_parser};
 
-use self::{arena::Arena, coins::Tray, session::Session};
-use super::Failure;
+use self::{arena::Arena, coins::Tray, custom::Games, session::Session};
 use super::backend::BackendArgs;
 use super::style::StyleFlag;
+use super::{Failure, rule};
 use crate::sample::Dice;
 use crate::{Oracle, Rectoggle};
 
@@ -55,7 +56,7 @@ pub enum Play {
         after_help = "Examples:\n  grundy play coins mock-turtles --cols 12\n  grundy play coins twins twins"
     )]
     Coins {
-        /// One or two of: run:SET, turning-turtles, twins, mock-turtles, triplets
+        /// One or two of: run:SET, turning-turtles, twins, mock-turtles, triplets, @FILE
         #[arg(num_args = 1..=2, required = true)]
         axes: Vec<String>,
         #[command(flatten)]
@@ -66,11 +67,24 @@ pub enum Play {
     /// Take tokens from heaps, under any rule
     #[command(after_help = "Example:\n  grundy play heap kayles 7 12")]
     Heap {
-        /// take:SET, an octal code such as 0.77, or a name such as kayles
+        /// take:SET, an octal code such as 0.77, a name such as kayles, or @FILE
         rule: String,
         /// The size of each heap
         #[arg(default_value = "20")]
         sizes: Vec<u64>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Play a game of your own. A move is typed as the position that it leaves
+    #[command(
+        after_help = "Examples:\n  grundy play custom wythoff 7 12\n  grundy play custom @mine.game 20\n  grundy play custom 'g(n): g(d) for d in divisors(n) if d < n' 12 30"
+    )]
+    Custom {
+        /// A rule's text, the name of a game in the table, or @FILE
+        rule: String,
+        /// A number for each of the rule's parameters. Further positions are played side by side
+        #[arg(required = true)]
+        position: Vec<u64>,
         #[command(flatten)]
         common: Common,
     },
@@ -110,6 +124,7 @@ impl Play {
         let (Self::Rectoggle { common, .. }
         | Self::DigitsDuel { common, .. }
         | Self::Heap { common, .. }
+        | Self::Custom { common, .. }
         | Self::Coins { common, .. }) = &self;
         let backend = common.backend.open()?;
         let arena = match &self {
@@ -134,20 +149,27 @@ impl Play {
                     seed: Some(seed),
                 }
             }),
-            Self::Coins { axes, grid, .. } => grid.deal(
-                if axes.len() == 1 { 1 } else { grid.rows },
-                |heads, last, seed| {
-                    Arena::Coins(Tray {
-                        axes: axes.clone(),
-                        heads,
-                        last,
-                        seed,
-                    })
-                },
-            ),
+            Self::Coins { axes, grid, .. } => {
+                let axes = axes.iter().map(|axis| rule::read(axis));
+                let axes = axes.collect::<Result<Vec<_>, _>>()?;
+                grid.deal(
+                    if axes.len() == 1 { 1 } else { grid.rows },
+                    |heads, last, seed| {
+                        Arena::Coins(Tray {
+                            axes: axes.clone(),
+                            heads,
+                            last,
+                            seed,
+                        })
+                    },
+                )
+            }
             Self::DigitsDuel { n, .. } => Arena::Duel(*n),
+            Self::Custom { rule, position, .. } => {
+                Arena::Custom(Games::new(&backend, rule, position)?)
+            }
             Self::Heap { rule, sizes, .. } => Arena::Heaps {
-                rule: rule.clone(),
+                rule: rule::read(rule)?,
                 sizes: sizes.clone(),
             },
         };

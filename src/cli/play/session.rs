@@ -62,8 +62,9 @@ impl Session {
 
     /// Returns whether a move was made.
     fn try_move(&mut self, line: &str) -> Result<bool, Failure> {
-        let Some(chosen) = self.arena.parse_move(line) else {
-            return print(self.arena.usage()).map(|()| false);
+        let chosen = match self.arena.read_move(line) {
+            Ok(chosen) => chosen,
+            Err(advice) => return print(advice).map(|()| false),
         };
         let evaluation = self
             .backend
@@ -76,8 +77,9 @@ impl Session {
     }
 
     fn make(&mut self, player: &str, chosen: Move) -> Result<(), Failure> {
-        print(format!("{player}: {}.\n", self.arena.describe(chosen)))?;
-        self.arena.apply(chosen);
+        let words = self.arena.describe(&self.backend, chosen);
+        print(format!("{player}: {words}.\n"))?;
+        self.arena.apply(chosen)?;
         self.show(None)
     }
 
@@ -89,7 +91,8 @@ impl Session {
             ),
             value => format!("The value is {value}. To win,"),
         };
-        print(format!("{advice} {}.\n", self.arena.describe(best)))?;
+        let words = self.arena.describe(&self.backend, best);
+        print(format!("{advice} {words}.\n"))?;
         print(reasons(&self.backend, &[(&self.arena.query(), evaluation)])?.concat())?;
         self.show(Some(best))
     }

@@ -19,7 +19,7 @@ pub fn reasons(
 ) -> Result<Vec<String>, Failure> {
     let mut needed = Vec::new();
     for (position, evaluation) in positions {
-        Writer::write(position, evaluation, &mut |query| {
+        Writer::write(backend, position, evaluation, &mut |query| {
             needed.push(query);
             0
         });
@@ -27,16 +27,21 @@ pub fn reasons(
     let mut answers = backend.answers(needed.into_iter(), Outputs::new())()?.into_iter();
     let write = |&(position, evaluation): &(&Query, &Evaluation)| {
         let mut refused = None;
-        let text = Writer::write(position, evaluation, &mut |_| match answers.next() {
-            Some(Answer::Evaluation(found)) => {
-                (found.check.and_then(|it| it.grundy_after())).unwrap_or(found.grundy)
-            }
-            Some(Answer::Refusal(refusal)) => {
-                refused = Some(printable(refusal));
-                0
-            }
-            _ => 0,
-        });
+        let text = Writer::write(
+            backend,
+            position,
+            evaluation,
+            &mut |_| match answers.next() {
+                Some(Answer::Evaluation(found)) => {
+                    (found.check.and_then(|it| it.grundy_after())).unwrap_or(found.grundy)
+                }
+                Some(Answer::Refusal(refusal)) => {
+                    refused = Some(printable(refusal));
+                    0
+                }
+                _ => 0,
+            },
+        );
         refused.map_or(text, |cause| {
             format!("  The values of its parts were refused: {cause}.\n")
         })
@@ -45,6 +50,7 @@ pub fn reasons(
 }
 
 struct Writer<'a> {
+    backend: &'a Backend,
     text: String,
     /// The value of a position or, if it checks a move, the value after that move. What is asked
     /// must not depend on what is returned.
@@ -53,12 +59,17 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn write(
+        backend: &'a Backend,
         position: &Query,
         evaluation: &Evaluation,
         value_of: &'a mut dyn FnMut(Query) -> u64,
     ) -> String {
         let text = String::new();
-        let mut writer = Self { text, value_of };
+        let mut writer = Self {
+            backend,
+            text,
+            value_of,
+        };
         let (games, total, best) = (position.games(), evaluation.grundy, evaluation.best_move);
         let moved = match games {
             [] => return writer.text,
@@ -87,7 +98,7 @@ impl<'a> Writer<'a> {
                 2,
                 &format!("The value of {noun} {at}, {}, is {value}.", title(game)),
             );
-            if noun != "heap" {
+            if noun != "heap" && !matches!(game, Game::Custom(_)) {
                 self.game(4, game, value);
             }
             if best.map(place) == Some(at) {
@@ -157,7 +168,7 @@ impl<'a> Writer<'a> {
         }
         let worth = total ^ left;
         let after = before ^ worth;
-        match parts::effect(game, best.action) {
+        match parts::effect(self.backend, game, best.action) {
             Effect::Flips(parts) => {
                 self.line(
                     2,
@@ -166,10 +177,11 @@ impl<'a> Writer<'a> {
                 self.list(4, parts, worth);
             }
             Effect::Leaves(parts) if parts.named.is_empty() => {
-                self.line(
-                    2,
-                    "The move takes the whole heap, and an empty heap is worth 0.",
-                );
+                let words = match game {
+                    Game::Custom(_) => "The move leaves nothing, which is worth 0.",
+                    _ => "The move takes the whole heap, and an empty heap is worth 0.",
+                };
+                self.line(2, words);
             }
             Effect::Leaves(parts) => {
                 self.line(2, &format!("What the move leaves is worth {after}:"));

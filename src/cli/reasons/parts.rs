@@ -1,5 +1,7 @@
 //! What each game contributes to an explanation.
 
+use crate::cli::backend::Backend;
+use crate::cli::custom;
 use crate::cli::position::{cells, point, title};
 use crate::{Action, Coins, Game, Heap, Rectoggle, Turn};
 
@@ -73,13 +75,16 @@ pub fn source(game: &Game) -> Source {
                 odd / 2
             ))
         }
+        Game::Custom(_) => {
+            sentence("A position is worth the least value that none of its moves leaves.")
+        }
         Game::NimHeap(_) => sentence("A Nim heap is worth its size."),
         Game::Heap(_) => sentence("A heap is worth the least value that none of its moves leaves."),
     }
 }
 
 /// For a legal move.
-pub fn effect(game: &Game, action: Action) -> Effect {
+pub fn effect(backend: &Backend, game: &Game, action: Action) -> Effect {
     let leaves =
         |games: Vec<Game>| Effect::Leaves(Parts::new(games.into_iter().map(|it| (title(&it), it))));
     let heaps = |heap: &Heap, count: u64, part: u64| {
@@ -102,6 +107,11 @@ pub fn effect(game: &Game, action: Action) -> Effect {
         }
         (Game::Heap(heap), Action::Remove(count)) => heaps(heap, count, 0),
         (Game::Heap(heap), Action::Split(count, part)) => heaps(heap, count, part),
+        (Game::Custom(game), Action::Choice(choice)) => custom::program(backend, &game.rule)
+            .and_then(|program| custom::left_by(&program, game, choice))
+            .map_or(Effect::Unknown, |left| {
+                leaves(left.take(SHOWN + 1).map(Game::Custom).collect())
+            }),
         _ => Effect::Unknown,
     }
 }

@@ -1,3 +1,5 @@
+mod caption;
+mod heat_map;
 mod plot;
 
 use std::io::Write;
@@ -5,87 +7,141 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use self::caption::Caption;
+use super::backend::{Backend, BackendArgs};
 use super::progress::Progress;
-use super::{Failure, print};
-use crate::games::coins::Axis;
-use crate::games::digits_duel::Duel;
-use crate::games::{Position, Work};
-use crate::meter::Meter;
-use crate::nimber::Arithmetic;
-use crate::rules::{LARGEST_SIZE, Period, Rule, generate};
-
-/// A short run still computes this far, to find a period that it would not show.
-const LEAST_COMPUTED: u64 = 4095;
+use super::{Failure, print, rule};
+use crate::oracle::tabulate::{Block, count};
+use crate::rules::{LARGEST_SIZE, Period};
+use crate::{ClientError, Refusal};
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   grundy values kayles --to 100
   grundy values take:1,3,4 --to 20
-  grundy values 0.6 --to 100000 --plot officers.svg > /dev/null")]
+  grundy values 'g(n): g(d) for d in divisors(n) if d < n' --to 100
+  grundy values twins twins --to 15x15
+  grundy values 0.6 --to 100000 --plot officers.svg > /dev/null
+  grundy values wythoff --to 100x100 --plot wythoff.svg > /dev/null
+
+It prints one value a line. With more parameters, each line is a row of values along the last one.
+In process it has no work limit, whatever --max-work says.")]
 pub struct Values {
-    /// take:SET, run:SET, an octal code such as 0.77, or a name such as kayles or mock-turtles
-    rule: Rule,
+    /// take:SET, run:SET, an octal code such as 0.77, a name such as kayles or wythoff, a rule's text,
+    /// or @FILE. Two or three are the axes of a coin game
+    #[arg(required = true, value_name = "RULE")]
+    rules: Vec<String>,
 
-    /// The last size, up to 1000000000
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=LARGEST_SIZE))]
-    to: u64,
+    /// The last size, up to 1000000000, or the last of each parameter or axis, as in 600x600
+    #[arg(long, value_name = "SIZES", value_parser = sizes)]
+    to: Sizes,
 
-    /// Also draw the values, as SVG
+    /// Also draw the values, as SVG. Two parameters or axes make a heat map
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+
+    #[command(flatten)]
+    backend: BackendArgs,
+}
+
+#[derive(Clone)]
+struct Sizes(Vec<u64>);
+
+fn sizes(text: &str) -> Result<Sizes, String> {
+    let size = |part: &str| part.parse().ok().filter(|&size| size <= LARGEST_SIZE);
+    let sizes: Option<_> = text.split('x').map(size).collect();
+    let expected = || format!("expected a size up to {LARGEST_SIZE}, or several as in 600x600");
+    sizes.map(Sizes).ok_or_else(expected)
 }
 
 impl Values {
     pub fn run(self) -> Result<(), Failure> {
-        let value = self.sequence()?;
-        if let Some(path) = &self.plot {
-            std::fs::write(path, plot::svg(&self.rule.to_string(), self.to, &value))
-                .map_err(Failure::Output)?;
+        let texts = self.rules.iter().map(|argument| rule::read(argument));
+        let texts = texts.collect::<Result<Vec<_>, _>>()?;
+        let (rules, to): (Vec<_>, _) = (texts.iter().map(String::as_str).collect(), &self.to.0);
+        let len = count(to).map_err(refused)?;
+        if self.plot.is_some() && to.len() > 2 {
+            let message = "--plot draws one or two parameters, and --to has more";
+            return Err(Failure::Usage(message.to_owned()));
         }
-        let (mut digits, mut out) = (itoa::Buffer::new(), Vec::new());
-        for size in 0..=self.to {
-            out.extend_from_slice(digits.format(value(size)).as_bytes());
-            out.push(b'\n');
-            if out.len() >= 64 << 10 || size == self.to {
-                print(&out)?;
-                out.clear();
+        let backend = self.backend.open()?;
+        let show = |value: &dyn Fn(u64) -> u64, period| {
+            self.describe(&Caption::new(&backend, &rules), value, period)?;
+            print_rows(
+                len,
+                if let [_, .., last] = to[..] {
+                    last + 1
+                } else {
+                    1
+                },
+                value,
+            )
+        };
+        match &backend {
+            Backend::Local(oracle) => {
+                let oracle = oracle.clone().with_work_limit(u64::MAX);
+                let progress =
+                    Progress::counting("computing", to.iter().max().map_or(0, |n| n + 1));
+                let report = |done| progress.set(done);
+                let block =
+                    (oracle.work(None)).attempt(|work| Block::new(work, &rules, to, Some(&report)));
+                drop(progress);
+                let block = block.map_err(Refusal::from).flatten().map_err(refused)?;
+                show(&block.value, block.period)
+            }
+            Backend::Remote(client, runtime) => {
+                let found = runtime.block_on(client.tabulate(&rules, to));
+                let found = found.map_err(refused_or_failed)?;
+                let (values, start) = (found.values.as_slice(), found.preperiod);
+                let period = found.period.map(|length| Period { start, length });
+                show(&|index| values.get(index as usize), period)
             }
         }
-        Ok(())
     }
 
-    fn sequence(&self) -> Result<Box<dyn Fn(u64) -> u64>, Failure> {
-        match self.rule {
-            Rule::Nim => return Ok(Box::new(|size| size)),
-            Rule::DigitsDuel => return Ok(Box::new(|n| Duel(n).value(Arithmetic::embedded()))),
-            Rule::Named(_) | Rule::Ruler(_) => {
-                let work = &mut Work::new(*Arithmetic::embedded(), Meter::new(0, None));
-                let axis = Axis::new(work, self.rule.clone(), self.to);
-                let axis = axis.map_err(|refusal| Failure::Usage(refusal.message))?;
-                return Ok(Box::new(move |coin| axis.value(coin)));
-            }
-            _ => {}
+    /// Reports the period, and draws the plot.
+    fn describe(
+        &self,
+        caption: &Caption,
+        value: &dyn Fn(u64) -> u64,
+        period: Option<Period>,
+    ) -> Result<(), Failure> {
+        if let Some(Period { start, length }) = period {
+            let name = &caption.name;
+            let _ = writeln!(std::io::stderr(), "{name}: period {length} from {start}");
         }
-        let progress = Progress::counting("computing", self.to + 1);
-        let values = generate(&self.rule, self.to.max(LEAST_COMPUTED), |done| {
-            progress.set(done)
-        });
-        drop(progress);
-        let values =
-            values.map_err(|halt| Failure::Usage(format!("cannot compute the values: {halt}")))?;
-        if let Some(Period { start, length }) = values.period {
-            let _ = writeln!(
-                std::io::stderr(),
-                "{}: period {length} from {start}",
-                self.rule
-            );
+        let (path, svg) = match (&self.plot, &self.to.0[..]) {
+            (Some(path), &[last]) => (path, plot::svg(caption, last, value)),
+            (Some(path), &[down, across]) => (path, heat_map::svg(caption, [down, across], value)),
+            _ => return Ok(()),
+        };
+        std::fs::write(path, svg).map_err(Failure::Output)
+    }
+}
+
+fn print_rows(len: u64, row: u64, value: &dyn Fn(u64) -> u64) -> Result<(), Failure> {
+    let (mut digits, mut out, mut row_end) = (itoa::Buffer::new(), Vec::new(), row);
+    for index in 0..len {
+        out.extend_from_slice(digits.format(value(index)).as_bytes());
+        if index + 1 == row_end {
+            out.push(b'\n');
+            row_end += row;
+        } else {
+            out.push(b'\t');
         }
-        match values.reach() {
-            reach if reach < self.to => Err(Failure::Usage(format!(
-                "the values outgrow 16 bits at size {reach}"
-            ))),
-            _ => Ok(Box::new(move |size| values.get(size))),
+        if out.len() >= 64 << 10 {
+            print(&out)?;
+            out.clear();
         }
     }
+    print(&out)
+}
+
+fn refused(refusal: Refusal) -> Failure {
+    Failure::Usage(refusal.message)
+}
+
+fn refused_or_failed(error: ClientError) -> Failure {
+    (error.refusal().cloned()).map_or_else(|| error.into(), refused)
 }

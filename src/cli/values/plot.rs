@@ -3,14 +3,15 @@
 
 use std::fmt::Write;
 
+use super::caption::Caption;
+
 const WIDTH: u64 = 800;
 const HEIGHT: u64 = 400;
 /// The most cells across and up.
 const CELLS: (u64, u64) = (400, 200);
 const SHADES: [&str; 3] = ["#9ecae1", "#3182bd", "#08306b"];
 
-/// `title` needs no escaping: it is a rule in its usual spelling.
-pub fn svg(title: &str, last: u64, value: &dyn Fn(u64) -> u64) -> String {
+pub fn svg(caption: &Caption, last: u64, value: &dyn Fn(u64) -> u64) -> String {
     let ends = (last + 1, (0..=last).map(value).max().unwrap_or(0) + 1);
     // A cell holds a whole number of values, or some rows of cells would look darker than others.
     let each = ends.1.div_ceil(CELLS.1);
@@ -35,12 +36,13 @@ pub fn svg(title: &str, last: u64, value: &dyn Fn(u64) -> u64) -> String {
             column += run.len();
         }
     }
+    let (title, parameter) = (caption.title(), caption.parameter(0));
     let (wide, tall) = (WIDTH as f64 / across as f64, HEIGHT as f64 / up as f64);
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='-90 -44 940 500' font-family='sans-serif' font-size='14'>\n\
          <rect x='-90' y='-44' width='940' height='500' fill='white'/>\n\
-         <text x='400' y='-18' text-anchor='middle' font-size='18'>Grundy values of {title:.70}</text>\n\
-         <text x='400' y='446' text-anchor='middle'>n</text>\n\
+         <text x='400' y='-18' text-anchor='middle' font-size='18'>Grundy values of {title}</text>\n\
+         <text x='400' y='446' text-anchor='middle'>{parameter}</text>\n\
          <rect width='{WIDTH}' height='{HEIGHT}' fill='none' stroke='#999'/>\n\
          <g transform='translate(0 {}) scale({wide} -{tall})' stroke-width='{}' fill='none'>\n",
         HEIGHT as f64 - tall / 2.0,
@@ -67,7 +69,7 @@ pub fn svg(title: &str, last: u64, value: &dyn Fn(u64) -> u64) -> String {
 }
 
 /// Up to eight round numbers below `end`, each with the middle of its place.
-fn ticks(end: u64, scale: f64) -> impl Iterator<Item = (u64, f64)> {
+pub fn ticks(end: u64, scale: f64) -> impl Iterator<Item = (u64, f64)> {
     let mut steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
     let step = steps.find(|step| end / step < 8).unwrap_or(end);
     (0..end.div_ceil(step)).map(move |tick| (tick * step, ((tick * step) as f64 + 0.5) * scale))

@@ -23,13 +23,13 @@ pub const NAME: &str = "grundy.v1.Oracle";
 
 #[derive(Clone, Copy)]
 pub enum Method {
-    Evaluate,
+    Unary(Shape),
     Stream(Shape),
     GetInfo,
 }
 
-const METHODS: [(&str, Method); 4] = [
-    ("/grundy.v1.Oracle/Evaluate", Method::Evaluate),
+const METHODS: [(&str, Method); 5] = [
+    ("/grundy.v1.Oracle/Evaluate", Method::Unary(Shape::Rows)),
     (
         "/grundy.v1.Oracle/EvaluateStream",
         Method::Stream(Shape::Rows),
@@ -38,6 +38,7 @@ const METHODS: [(&str, Method); 4] = [
         "/grundy.v1.Oracle/EvaluateColumns",
         Method::Stream(Shape::Columns),
     ),
+    ("/grundy.v1.Oracle/Tabulate", Method::Unary(Shape::Tabulate)),
     ("/grundy.v1.Oracle/GetInfo", Method::GetInfo),
 ];
 
@@ -61,14 +62,14 @@ pub async fn handle(mut call: Call, method: Method, request: Request<Body>) -> R
         _ if shared.draining.is_cancelled() => Err(Stop::ShuttingDown),
         // A client asks for the limits first, and must get them from a full server too.
         Method::GetInfo => Ok(()),
-        Method::Evaluate | Method::Stream(_) => call.take_place(),
+        Method::Unary(_) | Method::Stream(_) => call.take_place(),
     };
     let reply = match admitted.map(|()| method) {
         Err(stop) => Err(stop),
         Ok(Method::GetInfo) => (call.before_deadline(inbox.only_message()).await)
             .and_then(|request| info(&shared, &request.bytes)),
-        Ok(Method::Evaluate) => {
-            call.before_deadline(evaluate(scheduler(Shape::Rows), inbox, encoding))
+        Ok(Method::Unary(shape)) => {
+            call.before_deadline(unary(scheduler(shape), inbox, encoding))
                 .await
         }
         Ok(Method::Stream(shape)) => {
@@ -96,7 +97,7 @@ pub fn respond(mut response: Response<Body>, encoding: Option<Encoding>) -> Resp
     response
 }
 
-async fn evaluate(
+async fn unary(
     scheduler: Scheduler,
     inbox: Inbox,
     encoding: Option<Encoding>,
@@ -188,6 +189,16 @@ fn info(shared: &Shared, request: &[u8]) -> Result<Reply, Stop> {
                 preperiod: values.period.map_or(0, |period| period.start),
             })
             .collect(),
+        table_games: (oracle.table().games())
+            .map(|game| pb::TabledGame {
+                name: game.program.name.clone(),
+                parameters: game.program.parameters.clone(),
+                to: (game.bounds.last.iter().take(game.program.parameters.len()))
+                    .map(|&last| last as u64)
+                    .collect(),
+                rule: game.program.text.clone(),
+            })
+            .collect(),
     };
     Ok(Reply::small(info.encode_to_vec()))
 }
@@ -205,11 +216,11 @@ mod tests {
         };
         assert_eq!(format!("{}.{}", file.package(), service.name()), NAME);
         assert_eq!(service.method.len(), METHODS.len());
+        let name = |shape| ["Evaluate", "EvaluateColumns", "Tabulate"][shape as usize];
         for method in &service.method {
             let (streams, message) = match find(&format!("/{NAME}/{}", method.name())).unwrap().1 {
-                Method::Evaluate => (false, "Evaluate"),
-                Method::Stream(Shape::Rows) => (true, "Evaluate"),
-                Method::Stream(Shape::Columns) => (true, "EvaluateColumns"),
+                Method::Unary(shape) => (false, name(shape)),
+                Method::Stream(shape) => (true, name(shape)),
                 Method::GetInfo => (false, "GetInfo"),
             };
             assert_eq!(method.client_streaming(), streams);

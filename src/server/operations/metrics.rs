@@ -31,8 +31,8 @@ pub struct Metrics {
     /// Looked up once, so that a batch takes no lock on a family. Indexed by `Kind`.
     queries: Vec<Counter>,
     /// Indexed by `Shape`.
-    batch_queries: [Histogram; 2],
-    batch_seconds: [Histogram; 2],
+    batch_queries: [Histogram; 3],
+    batch_seconds: [Histogram; 3],
     refusals: Labelled<Counter>,
     reloads: Labelled<Counter>,
     open_streams: Gauge,
@@ -55,7 +55,8 @@ impl Metrics {
             Histogram::new(exponential_buckets(4e-6, 4.0, 11))
         });
         let by_shape = |family: &Labelled<Histogram>| {
-            ["rows", "columns"].map(|shape| family.get_or_create_owned(&[("shape", shape)]))
+            ["rows", "columns", "tabulate"]
+                .map(|shape| family.get_or_create_owned(&[("shape", shape)]))
         };
         let mut metrics = Self {
             registry: Registry::with_prefix("grundy"),

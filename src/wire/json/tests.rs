@@ -1,7 +1,6 @@
 use prost::Message as _;
 
-use super::schema::{Kind, Message};
-use super::{pb, read, read_message};
+use super::{pb, read_message};
 
 #[test]
 fn any_message_is_read_by_name() {
@@ -23,13 +22,10 @@ fn any_message_is_read_by_name() {
 
 #[test]
 fn signed_lists_are_read_to_their_limits() {
-    let mut message = Message::known("Coins").clone();
-    message.fields[1].kind = Kind::Signed { largest: i64::MAX };
-    let message = &*Box::leak(Box::new(message));
-    let read = |json: &str| read("it", json.as_bytes(), |it, key| it.whole(message, key));
-    let bytes = read(r#"{"heads": [-1, "-9223372036854775808", 2e1]}"#).unwrap();
-    let heads = pb::Coins::decode(&bytes[..]).unwrap().heads;
-    assert_eq!(heads, [-1, i64::MIN, 20].map(i64::cast_unsigned));
-    let error = read(r#"{"heads": [0, 9223372036854775808]}"#).unwrap_err();
-    assert!(error.0.starts_with("it.heads[1]: expected an integer"));
+    let read = |json: &str| read_message("Choice", "it", json.as_bytes());
+    let bytes = read(r#"{"values": [-1, "-9223372036854775808", 2e1]}"#).unwrap();
+    let values = pb::Choice::decode(&bytes[..]).unwrap().values;
+    assert_eq!(values, [-1, i64::MIN, 20]);
+    let error = read(r#"{"values": [0, 9223372036854775808]}"#).unwrap_err();
+    assert!(error.0.starts_with("it.values[1]: expected an integer"));
 }

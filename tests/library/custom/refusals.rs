@@ -1,0 +1,187 @@
+//! What a user is told about a bad rule.
+
+use grundy::{Columns, Oracle, Outputs, Reason, Refusal};
+
+use super::{query, refusal, value};
+use crate::ORACLE;
+
+#[track_caller]
+fn assert_says(found: &Refusal, reason: Reason, parts: &[&str]) {
+    let says_all = parts.iter().all(|part| found.message.contains(part));
+    assert!(
+        found.reason == reason && says_all,
+        "{found:?} should say {parts:?}"
+    );
+}
+
+#[test]
+fn bad_syntax_is_refused_with_its_place_and_a_mend() {
+    // The fault is where the `$` stands.
+    for (marked, words) in [
+        ("g(n): g(n $/ 2)", "write `//`"),
+        (
+            "g(n):\n  # é\n  g(n - 1)\r\n  g(n - $k)",
+            "add a loop such as `for k in",
+        ),
+        ("g(size): g($Size - 1)", "did you mean `size`?"),
+        (
+            "g(n): g(d) for d in $divisor(n)",
+            "did you mean `divisors`?",
+        ),
+        ("g(n): $f(n - 1)", "neither the game's name nor a function"),
+        ("g(n): $g(n - 1, 2)", "one argument for each parameter"),
+        ("g(n): g($abs(n, 1))", "takes 1 argument, but has 2"),
+        ("g(n): g(k) for k in $range()", "1 to 3 arguments"),
+        ("g(n): g(n - 1) if n $= 1", "write `==`"),
+        ("g(n): g(n - 1) if n $&& 1", "write `and`"),
+        ("g(n): g(n - 1) if n $else 0", "a clause of its own"),
+        ("g(n): g(1) $^ g(2)", "join positions with `+`"),
+        ("g(n): g($g(n - 1))", "a position is not a number"),
+        ("g(n): $n - 1", "a position such as `g(n - 1)`"),
+        ("g(n): g$(n - 1", "never closed"),
+        ("g(n): g(n - 1$]", "does not match"),
+        ("g(n): g(n - $2n)", "write `2 * n`"),
+        ("g(n): g(n - $9223372036854775808)", "2**63 - 1"),
+        ("g(n):$", "but the rule ends"),
+        ("g(n): g(n) for $n in [1]", "in use already"),
+        (
+            "g(n): g(u) for u in $[(1, 2)]",
+            "one for each number of a tuple",
+        ),
+        ("g(a, b, c, d, $e): 0", "at most 4 parameters"),
+        (
+            "g(n): 0 for a, b, c, d, e, f, $h in [(1, 2, 3, 4, 5, 6, 7)]",
+            "at most 6 loop variables",
+        ),
+        ("K = $1 // 0; g(n): 0", "divided by zero"),
+        ("K = len($divisors(6)); g(n): 0", "in a constant"),
+    ] {
+        let before = marked.split('$').next().unwrap();
+        let (line, last) = (1..).zip(before.split('\n')).last().unwrap();
+        let place = format!("line {line}, column {}:", last.chars().count() + 1);
+        assert_says(
+            &refusal(&marked.replace('$', ""), &[1]),
+            Reason::Invalid,
+            &[&place, words],
+        );
+    }
+}
+
+#[test]
+fn layout_and_comments_do_not_matter() {
+    for rule in [
+        "S=[1,3,4];g(n):g(n-k)for k in S",
+        "\u{feff}# A comment: (\r\nS = [\r\n\t1,  # one\r\n3, 4,\r\n]\r\n\r\ng(n):\r\n g(n - k) for k in S\r\n",
+        "def g(n):\n    (g(n - k)\n     for k in (1, 3, 4))\n",
+        "g(n): g(n - 1);; g(n - 3)\n\n g(n - 4);",
+    ] {
+        assert_eq!(value(rule, &[6]), 2, "{rule}");
+    }
+}
+
+#[test]
+fn a_fault_in_a_pass_is_refused_with_the_line_the_position_and_the_loop_variables() {
+    for (expression, cause) in [
+        ("2 ** 62 * k", "64 bits"),
+        ("1 << 61 + k", "64 bits"),
+        ("1 // (k - 2)", "divided by zero"),
+        ("1 % (k - 2)", "divided by zero"),
+        ("[4, 5][k]", "index"),
+        ("isqrt(1 - k)", "negative"),
+        ("2 ** (1 - k)", "negative"),
+        ("len(range(0, 1, k - 2))", "step"),
+        ("min(range(2 - k))", "empty"),
+    ] {
+        let rule = format!(
+            "g(a, b):\n g(a - 1, b)\n 0 for j in [7] for k in range(3) if a == 3 if {expression}"
+        );
+        let parts = ["line 3", cause, "g(3, 4)", "j = 7", "k = 2"];
+        assert_says(&refusal(&rule, &[5, 4]), Reason::Invalid, &parts);
+        assert_eq!(value(&rule, &[2, 4]), 0);
+
+        let columns = Columns::custom(&rule, 2, &[2u32, 4, 5, 4]).unwrap();
+        let found = ORACLE
+            .label(columns, Outputs::new().with_values())
+            .unwrap_err();
+        assert_says(&found, Reason::Invalid, &parts);
+        assert_eq!(found.index, Some(1));
+    }
+}
+
+#[test]
+fn a_cycle_is_shown() {
+    for (rule, cycle) in [
+        ("g(n): g(n)", "g(5) -> g(5)"),
+        ("g(n): 2 * g(n)", "g(5) -> g(5)"),
+        (
+            "g(n): g(n - 1); g(4) if n == 2",
+            "g(4) -> g(3) -> g(2) -> g(4)",
+        ),
+        ("g(n): g((n + 1) % 1000)", "994 more -> g(5)"),
+    ] {
+        assert_says(
+            &refusal(rule, &[5]),
+            Reason::Invalid,
+            &["reached from itself", cycle],
+        );
+        let found = ORACLE.tabulate(&[rule], &[5]).unwrap_err();
+        assert_says(&found, Reason::Invalid, &["reached from itself"]);
+    }
+}
+
+#[test]
+fn too_much_work_is_refused_with_the_limit_and_a_catalogue_line_if_one_would_help() {
+    let oracle = Oracle::default().with_work_limit(1_000_000);
+    let refusal = |rule, position: &[u64]| {
+        oracle
+            .evaluate(&query(rule, position))
+            .value()
+            .unwrap_err()
+            .clone()
+    };
+    assert_says(
+        &refusal("wythoff", &[3000, 2000]),
+        Reason::OverLimit,
+        &["--max-work", "catalogue", "3000x2000"],
+    );
+    for (rule, n) in [("g(n): g(n + 1)", 0), ("g(n): g(n - 1)", 1 << 60)] {
+        let found = refusal(rule, &[n]);
+        assert_says(&found, Reason::OverLimit, &["--max-work"]);
+        assert!(!found.message.contains("catalogue"), "{found}");
+    }
+    let no_moves = "g(n): 0 for k in range(10 ** 18) if k < 0";
+    assert_says(&refusal(no_moves, &[0]), Reason::OverLimit, &["--max-work"]);
+}
+
+#[test]
+fn a_game_that_grows_for_ever_ends_at_the_memory_limit_whatever_the_work_limit() {
+    let oracle = Oracle::default().with_work_limit(u64::MAX);
+    let endless = query("g(n): g(n + k) for k in range(1, 10 ** 18)", &[0]);
+    let (answer, mib) = crate::allocations::peak(|| oracle.evaluate(&endless));
+    assert_says(answer.value().unwrap_err(), Reason::OverLimit, &["limit"]);
+    assert!(mib < 256, "{mib} MiB");
+}
+
+#[test]
+fn a_text_may_have_64_kib() {
+    let rule = |len: usize| format!("g(n): 0 #{}", "x".repeat(len - 9));
+    assert_eq!(value(&rule(65_536), &[0]), 1);
+    assert!(refusal(&rule(65_537), &[0]).message.contains("65536"));
+}
+
+#[test]
+fn a_position_must_suit_its_game_and_a_name_must_be_in_the_table() {
+    for position in [&[][..], &[1], &[1, 2, 3], &[1; 5]] {
+        assert_says(&refusal("wythoff", position), Reason::Invalid, &["2"]);
+    }
+    assert_eq!(value("g(n): 0", &[(1 << 63) - 1]), 1);
+    assert_eq!(refusal("g(n): 0", &[1 << 63]).reason, Reason::Invalid);
+    for name in [
+        "whythoff",
+        "",
+        "@tables/games/wythoff.game",
+        "tables/games/wythoff.game",
+    ] {
+        assert_eq!(refusal(name, &[1, 2]).reason, Reason::Invalid, "{name}");
+    }
+}

@@ -1,0 +1,122 @@
+//! `Tabulate`, and the games in `GetInfo`.
+
+use std::time::{Duration, Instant};
+
+use grundy::{Client, ClientErrorKind, Oracle, Reason};
+use tonic::Code;
+
+use crate::support::messages::pb;
+use crate::support::process::Server;
+use crate::support::{first_release, raw};
+use crate::{assert_answers, assert_status, connected, status_of};
+
+const TABULATE: &str = "/grundy.v1.Oracle/Tabulate";
+
+fn request(rules: &[&str], to: &[u64]) -> pb::TabulateRequest {
+    pb::TabulateRequest {
+        rules: rules.iter().map(|&rule| rule.to_owned()).collect(),
+        to: to.to_vec(),
+    }
+}
+
+#[tokio::test]
+async fn a_block_crosses_the_wire_as_the_proto_says() {
+    let (server, raw) = connected(&[]).await;
+    let found: pb::TabulateResponse = raw
+        .call(TABULATE, &request(&["kayles"], &[5]))
+        .await
+        .unwrap();
+    let values = found.values.unwrap();
+    assert_eq!(
+        (values.width, &values.data[..]),
+        (1, &[0, 1, 2, 3, 1, 4][..])
+    );
+    assert_eq!((found.period, found.preperiod), (12, 71));
+    assert_eq!(server.metric("batch_queries_sum{shape=\"tabulate\"}"), 6.0);
+
+    let info: pb::GetInfoResponse = raw.call(raw::INFO, &pb::GetInfoRequest {}).await.unwrap();
+    let game = info
+        .table_games
+        .iter()
+        .find(|game| game.name == "wythoff")
+        .unwrap();
+    assert_eq!((game.parameters.len(), game.to.len()), (2, 2));
+    let ask = async |rule| -> pb::TabulateResponse {
+        raw.call(TABULATE, &request(&[rule], &game.to))
+            .await
+            .unwrap()
+    };
+    assert_eq!(ask(&game.name).await, ask(&game.rule).await);
+}
+
+#[tokio::test]
+async fn the_client_gives_the_answers_and_refusals_of_the_oracle() {
+    let server = Server::start(&[]);
+    let client = Client::connect(&server.address).await.unwrap();
+    let blocks: [(&[&str], &[u64]); 9] = [
+        (&["take:2,7,9"], &[100]),
+        (&["nim"], &[3_000_000]),
+        (&["twins", "run:2,5"], &[300, 40]),
+        (&["wythoff"], &[30, 20]),
+        (&["g(n): g(d) for d in divisors(n) if d < n"], &[20_000]),
+        (&["g(n): g(n /"], &[5]),
+        (&["nim"], &[5, 5]),
+        (&[], &[]),
+        (&["nim"], &[u64::MAX]),
+    ];
+    for (rules, to) in blocks {
+        let found = client.tabulate(rules, to).await;
+        let found = found.map_err(|error| error.refusal().unwrap().clone());
+        assert!(found == Oracle::default().tabulate(rules, to), "{rules:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_limit_is_reported_at_once_and_not_retried() {
+    let server = Server::start(&["--memory-budget", "64MiB", "--max-work", "100000"]);
+    let client = Client::connect(&server.address).await.unwrap();
+    let (long, started) = ("#".repeat(200_000), Instant::now());
+    for (rule, last, words) in [
+        ("nim", 4 << 20, "--memory-budget"),
+        ("0.7654", 500_000, "--max-work"),
+        (&long, 1, "64 KiB"),
+    ] {
+        let error = client.tabulate(&[rule], &[last]).await.unwrap_err();
+        let refusal = error.refusal().unwrap();
+        assert!(
+            refusal.reason == Reason::OverLimit && refusal.message.contains(words),
+            "{error}"
+        );
+    }
+    assert!(started.elapsed() < Duration::from_secs(25));
+
+    // The largest reply is more than the server can keep, so it is computed as it is read.
+    let largest = client.tabulate(&["nim"], &[(4 << 20) - 1]).await.unwrap();
+    assert!(largest.values.iter().eq(0..4 << 20));
+}
+
+#[tokio::test]
+async fn a_deadline_ends_the_work() {
+    let (_server, raw) = connected(&["--threads", "1", "--max-work", "1000000000000"]).await;
+    let endless = raw::framed(&request(
+        &["g(n): g(0) for k in range(10**15) if k * k % 7 == 3"],
+        &[9],
+    ));
+    let status = status_of(&raw, TABULATE, &[("grpc-timeout", "200m")], endless).await;
+    assert_status(&status, Code::DeadlineExceeded, "deadline");
+    assert_answers(&raw).await;
+    // This needs the thread that the first call had.
+    let _: pb::TabulateResponse = raw
+        .call(TABULATE, &request(&["nim"], &[2_000_000]))
+        .await
+        .unwrap();
+}
+
+#[tokio::test]
+async fn a_server_without_the_method_is_named_as_too_old() {
+    let server = Server::start(&[]);
+    let (address, _old) = first_release::start(&server.address);
+    let client = Client::connect(&address).await.unwrap();
+    let error = client.tabulate(&["nim"], &[5]).await.unwrap_err();
+    assert!(error.kind() == ClientErrorKind::Unsupported && error.to_string().contains("too old"));
+}
