@@ -1,5 +1,7 @@
 //! What `--explain` and `--line` add to the answers of `solve` and `eval`.
 
+use std::cell::Cell;
+
 use clap::Args;
 
 use super::backend::Backend;
@@ -29,6 +31,7 @@ pub struct Commentary {
     backend: Backend,
     screen: Screen,
     flags: CommentaryFlags,
+    refused_lines: Cell<u64>,
 }
 
 /// A valid position, with its explanation if one was asked for.
@@ -45,6 +48,7 @@ impl Commentary {
             backend: backend.clone(),
             screen: Screen::detect(),
             flags,
+            refused_lines: Cell::new(0),
         })
     }
 
@@ -71,7 +75,18 @@ impl Commentary {
         }
         print(std::mem::take(out))?;
         let most = self.flags.line_moves;
-        print_line(&self.backend, &self.screen, note.position, note.style, most)
+        let is_whole = print_line(&self.backend, &self.screen, note.position, note.style, most)?;
+        self.refused_lines
+            .update(|count| count + u64::from(!is_whole));
+        Ok(())
+    }
+
+    /// Fails if any line has ended in a refusal.
+    pub fn finish(self) -> Result<(), Failure> {
+        match self.refused_lines.get() {
+            0 => Ok(()),
+            count => Err(Failure::RefusedLines(count)),
+        }
     }
 }
 

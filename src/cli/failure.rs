@@ -17,6 +17,8 @@ pub enum Failure {
         total: u64,
         first: u64,
     },
+    #[error("a move was refused in {0} of the lines of play")]
+    RefusedLines(u64),
     /// A label or a program has been shown to be wrong.
     #[error("{0}")]
     Wrong(String),
@@ -50,7 +52,7 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         let status = match &self {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0.into(),
-            Self::Refused { .. } | Self::Wrong(_) => 1,
+            Self::Refused { .. } | Self::RefusedLines(_) | Self::Wrong(_) => 1,
             Self::Interrupted => 130,
             Self::Usage(_) => 2,
             Self::Client(error) if error.kind() == ClientErrorKind::Settings => 2,

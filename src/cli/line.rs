@@ -6,14 +6,14 @@ use super::position::{self, printable};
 use super::{Failure, print};
 use crate::{Outputs, Query, Style};
 
-/// Holds one position at a time, however long the game is.
+/// Holds one position at a time, however long the game is. Returns whether no move was refused.
 pub fn print_line(
     backend: &Backend,
     screen: &Screen,
     mut now: Query,
     style: Style,
     most_moves: u64,
-) -> Result<(), Failure> {
+) -> Result<bool, Failure> {
     let outputs = Outputs {
         after: true,
         ..Outputs::new().with_best_moves().with_style(style)
@@ -29,7 +29,7 @@ pub fn print_line(
         let answers = backend.answers([now.clone()].into_iter(), outputs)()?;
         if let Err(refusal) = answers[0].value() {
             let cause = printable(refusal);
-            return print(format!("  Move {} was refused: {cause}.\n", made + 1));
+            return print(format!("  Move {} was refused: {cause}.\n", made + 1)).map(|()| false);
         }
         let (found, games) = (backend::evaluation(&answers[0])?, now.games());
         let winner = player(made + u64::from(found.grundy == 0));
@@ -52,6 +52,6 @@ pub fn print_line(
             (None, _) => format!("The {winner} player wins after {moves}, since no move is left."),
         };
         let picture = position::draw(screen, games, last, None);
-        return print(format!("  {end}\n{picture}"));
+        return print(format!("  {end}\n{picture}")).map(|()| true);
     }
 }

@@ -49,12 +49,14 @@ impl Solve {
         let backend = self.backend.open()?;
         let (text, _progress) = Text::open(self.file.as_deref())?;
         let style = self.style.into();
-        match (self.problem, Commentary::new(&backend, self.commentary)) {
+        let commentary = Commentary::new(&backend, self.commentary);
+        match (self.problem, commentary.as_ref()) {
             (Problem::DigitsDuel, None) => duels(text, backend),
             (Problem::DigitsDuel, Some(it)) => commented_duels(text, backend, it, style),
             (Problem::Rectoggle, commentary) => boards(text, backend, commentary, style),
             (Problem::NimProduct, _) => products(text, backend, self.commentary.explain),
-        }
+        }?;
+        commentary.map_or(Ok(()), Commentary::finish)
     }
 }
 
@@ -74,7 +76,7 @@ fn duels(text: Text, backend: Backend) -> Result<(), Failure> {
 fn commented_duels(
     text: Text,
     backend: Backend,
-    commentary: Commentary,
+    commentary: &Commentary,
     style: Style,
 ) -> Result<(), Failure> {
     pipeline::run(
@@ -98,7 +100,7 @@ fn commented_duels(
 fn boards(
     text: Text,
     backend: Backend,
-    commentary: Option<Commentary>,
+    commentary: Option<&Commentary>,
     style: Style,
 ) -> Result<(), Failure> {
     let name = text.name.clone();
@@ -110,15 +112,13 @@ fn boards(
         },
         |(pending, batch), out| {
             let positions = batch.iter().map(|case| case.board.clone().into());
-            let notes = commentary
-                .as_ref()
-                .map(|it| it.notes(positions.collect(), style));
+            let notes = commentary.map(|it| it.notes(positions.collect(), style));
             let mut notes = notes.transpose()?.into_iter().flatten();
             for (answer, Case { line, .. }) in pending()?.iter().zip(batch) {
                 // A judge's output has no way to say "refused", so a bad case ends the run.
                 let value = answer.value().map_err(|bad| error_at(&name, line, bad))?;
                 out.extend_from_slice(board_winner(value != 0).as_bytes());
-                if let Some((commentary, note)) = commentary.as_ref().zip(notes.next()) {
+                if let Some((commentary, note)) = commentary.zip(notes.next()) {
                     commentary.write(note, out)?;
                 }
             }

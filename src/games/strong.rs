@@ -89,9 +89,10 @@ impl<P: Position> Sum<'_, P> {
     fn replies(&self, work: &mut Work, game: usize, action: Action) -> Result<u64, Refusal> {
         work.meter.spend(500 + 20 * self.terms.len() as u64)?;
         let (moved, mut ignore) = (&self.terms[game].position, |_, _| Ok(()));
-        let (left, mut wins) = (moved.after(work, action)?, Wins::new(0, &mut ignore));
-        // Only a forged table has a move that is worth nothing.
-        let Ok(change @ 1..) = moved.worth(work, action) else {
+        let mut wins = Wins::new(0, &mut ignore);
+        // What a move leaves may be too large to give. Only a forged table has one that is worth nothing.
+        let (Ok(left), Ok(change @ 1..)) = (moved.after(work, action), moved.worth(work, action))
+        else {
             return Ok(u64::MAX);
         };
         for game in &left {

@@ -74,8 +74,8 @@ pub trait Position {
     /// The legal moves, or a fixed selection of about `most` of them. It charges its steps.
     fn some_moves(&self, work: &mut Work, most: u64) -> Result<Vec<Action>, Halt>;
 
-    /// How much less a legal move leaves to play. It charges its steps. The default counts the
-    /// tokens that go.
+    /// How much less a legal move leaves to play. It charges its steps. A move that
+    /// [`Self::after`] would refuse gains the least that there is. The default counts the tokens that go.
     fn gain(&self, _: &mut Work, action: Action) -> Result<i128, Halt> {
         Ok(action.removed().into())
     }

@@ -20,6 +20,7 @@ pub(super) enum Cause {
     WrongEntry(Section, usize),
     WrongValue(String, u64),
     WrongPosition(String),
+    TooManyMoves(String),
     Write(io::Error),
     TooLarge(u64),
 }
@@ -58,6 +59,10 @@ impl fmt::Display for TableError {
                 "the table {name} is wrong at entry {size} of the rule {rule}"
             )?,
             Cause::WrongPosition(position) => write!(f, "the table {name} is wrong at {position}")?,
+            Cause::TooManyMoves(position) => write!(
+                f,
+                "the table {name} cannot be verified, since {position} has too many moves"
+            )?,
             Cause::WrongEntry(section, at) => write!(
                 f,
                 "the table {name} is wrong at entry {at} of its `{}` section",

@@ -139,12 +139,8 @@ impl Table {
                 |size| TableError::new(self.path(), Cause::WrongValue(rule.to_string(), size));
             verify_rules::first_wrong(rule, &sequence).map_or(Ok(()), |size| Err(wrong(size)))
         })?;
-        let wrong = self
-            .games()
-            .find_map(|game| Some(game.program.show(verify_games::first_wrong(&game)?)));
-        wrong.map_or(Ok(()), |position| {
-            Err(TableError::new(self.path(), Cause::WrongPosition(position)))
-        })
+        let checked = self.games().try_for_each(|game| verify_games::check(&game));
+        checked.map_err(|cause| TableError::new(self.path(), cause))
     }
 
     /// The file, or `None` for the embedded table.

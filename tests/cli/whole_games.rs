@@ -93,6 +93,9 @@ fn a_line_names_the_winner_and_says_when_it_is_cut() {
     let cut = run("solve digits-duel --line --line-moves 1", "1 14").ok();
     assert_has(&cut, &["cut after 1 move;", "second player wins"]);
     run("solve nim-product --line", "1 2 2").fails(2, "no moves");
+    let too_wide = r#"{"game": {"coins": {"axes": ["run:5000"], "heads": [4999]}}}"#;
+    let out = run("eval --line", too_wide).fails(1, "refused in 1 of the lines");
+    assert_has(&out, &["Move 1 was refused"]);
 }
 
 #[test]
@@ -151,7 +154,7 @@ fn play_starts_from_a_picture_or_a_case() {
         }
     }
     assert_has(&play(BOARD.as_bytes()).ok(), &["4 rows by 7 columns"]);
-    play(b"\n#..\r\n.#\n").fails(3, "line 3: this row has 2 cells");
+    play(b"\n#..\r\n.#\n").fails(3, "line 3: the length of this row is 2");
     play(b"#..\n.x#\n").fails(3, "line 2: expected `#`");
     play(&[b'#'; 101]).fails(3, "100 columns");
     play(b"{1} {1} 1 1\n{2} {2} 1 1").fails(3, "line 2: a second case");

@@ -56,7 +56,8 @@ fn axes_multiply() {
         values(&["twins", "twins"], &[15, 15]),
         brute::nim_products(16).concat()
     );
-    let led = |at: u64| reference::product(reference::ruler(at / 21, 4), reference::ruler(at % 21, 7));
+    let led =
+        |at: u64| reference::product(reference::ruler(at / 21, 4), reference::ruler(at % 21, 7));
     assert_eq!(
         values(&["run:1-4", "run:1-7"], &[9, 20]),
         Vec::from_iter((0..210).map(led))

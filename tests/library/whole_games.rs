@@ -227,3 +227,22 @@ fn a_line_ends_with_the_game_or_at_its_length() {
     assert_eq!(oracle.line(&heaps, 2).unwrap(), line[..2]);
     assert!(oracle.line(&Query::sqrt(4), 1).is_err());
 }
+
+#[test]
+fn a_strong_move_is_one_whose_position_can_be_given() {
+    let coins = grundy::Coins::new(["run:1-"], (0..6000).rev().collect::<Vec<u64>>());
+    let copies = "g(n): g(0) if n > 0; 100001 * g(0) if n > 1";
+    for game in [Game::from(coins), grundy::Custom::new(copies, [2]).into()] {
+        let oracle = crate::ORACLE.clone().with_after(true);
+        let [plain, strong] = [Style::Plain, Style::Strong].map(|style| {
+            oracle
+                .clone()
+                .with_style(style)
+                .evaluate(&game.clone().into())
+        });
+        assert!(
+            plain.value().is_ok() && strong.value() == plain.value(),
+            "{strong:?}"
+        );
+    }
+}

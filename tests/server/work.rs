@@ -223,3 +223,23 @@ async fn a_query_that_could_list_too_many_moves_is_counted_first() {
         expected
     );
 }
+
+#[tokio::test]
+async fn work_that_is_never_kept_is_not_started_again_for_ever() {
+    let server = Server::start(&["--max-work", "60000000"]);
+    let client = Client::connect(&server.address).await.unwrap();
+    let far = Columns::custom("wythoff", 2, &[100_000u32, 100_000]).unwrap();
+    let error = client
+        .label(far, Outputs::new().with_values())
+        .await
+        .unwrap_err();
+    assert!(error.refusal().is_some(), "{error}");
+
+    let spellings = [("wythoff", [2, 30_000]), ("wythoff ", [2, 20_000])];
+    let sum = Query::sum(spellings.map(|(rule, at)| grundy::Custom::new(rule, at).into()));
+    let expected = Oracle::default().with_work_limit(60_000_000).evaluate(&sum);
+    assert_eq!(
+        client.evaluate([sum]).next().await.unwrap().unwrap(),
+        expected
+    );
+}

@@ -130,7 +130,8 @@ impl Eval {
                 total,
                 first,
             })
-        })
+        })?;
+        commentary.map_or(Ok(()), Commentary::finish)
     }
 }
 

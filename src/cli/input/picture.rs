@@ -19,6 +19,9 @@ impl Picture {
     pub fn read(text: &mut Text) -> Result<Option<Self>, BadInput> {
         text.skip_space()?;
         let opening = String::from_utf8_lossy(text.lookahead(OPENING_BYTES)?).into_owned();
+        if opening.starts_with("Part of the board") {
+            return Err(text.error("this is only part of a board; give the case that it came from"));
+        }
         let first = rows(&opening).next();
         if !first.is_some_and(|(_, row)| is_row(row)) {
             return Ok(None);
@@ -43,7 +46,7 @@ impl Picture {
             } else if height > 0 && cells.len() != width {
                 let len = cells.len();
                 return Err(error(format!(
-                    "this row has {len} cells, but the first has {width}"
+                    "the length of this row is {len}, but that of the first is {width}"
                 )));
             }
             width = cells.len();

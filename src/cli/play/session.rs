@@ -39,9 +39,9 @@ impl Session {
             let evaluation = self.backend.evaluate(self.arena.query(), self.style)?;
             let Some(best) = evaluation.best_move else {
                 return print(if engines_turn {
-                    "You win!\n"
+                    "The engine has no move left. You win!\n"
                 } else {
-                    "The engine wins.\n"
+                    "You have no move left. The engine wins.\n"
                 });
             };
             if engines_turn {

@@ -56,7 +56,10 @@ impl Heads<'_> {
                 .zip(*head)
                 .all(|(axis, &coin)| axis.contains(coin))
         };
-        Ok(2 * self.heads().filter(is_turned).count() as i128 - count(turn).min(1 << 126) as i128)
+        Ok(match count(turn) {
+            count if count > MOST_FLIPS.into() => i128::MIN,
+            count => 2 * self.heads().filter(is_turned).count() as i128 - count as i128,
+        })
     }
 
     /// Moves at the first heads that turn few enough coins for the result to be listed.

@@ -7,7 +7,7 @@ use super::solved::Source;
 use super::{Solved, point, program};
 use crate::games::{Refusal, Work};
 use crate::rules::language::records::MOST_OUTSIDE;
-use crate::rules::language::{Block, Bounds, Evaluator, Program, Stop};
+use crate::rules::language::{Block, Bounds, Evaluator, Stop};
 
 pub struct Grid<'a> {
     solved: Solved<'a>,
@@ -70,14 +70,6 @@ impl<'a> Grid<'a> {
             },
             bounds,
         })
-    }
-
-    pub fn program(&self) -> &Program {
-        &self.solved.program
-    }
-
-    pub fn len(&self) -> u64 {
-        self.bounds.len()
     }
 
     /// The value at this place in row-major order.

@@ -60,6 +60,11 @@ impl<'a> Placed<'a> {
         }
     }
 
+    /// The most positions that `after` can give.
+    fn most_left(&self) -> u64 {
+        1 + MOST_ADDED / (self.rule.len() as u64 + POSITION_BYTES)
+    }
+
     /// Visits the moves that are worth `change`, or all of them, in the order of the rule.
     fn scan<T>(
         &self,
@@ -122,20 +127,15 @@ impl Position for Placed<'_> {
     }
 
     fn after(&self, work: &mut Work, action: Action) -> Result<Vec<Game>, Refusal> {
-        let (outcome, bytes) = (
-            self.legal_outcome(work, action)?,
-            self.rule.len() as u64 + POSITION_BYTES,
-        );
-        let count = outcome
-            .iter()
-            .fold(0u64, |count, &(_, copies)| count.saturating_add(copies));
-        let most = 1 + MOST_ADDED / bytes;
+        let outcome = self.legal_outcome(work, action)?;
+        let (count, most) = (positions_in(&outcome), self.most_left());
         if count > most {
             return Err(Refusal::over_limit(format!(
                 "after would have {count} positions of this rule, and can have {most}"
             )));
         }
-        work.meter.spend(count * (200 + bytes))?;
+        work.meter
+            .spend(count * (200 + POSITION_BYTES + self.rule.len() as u64))?;
         let game = |point: Point| {
             Game::from(Custom::new(
                 self.rule,
@@ -170,9 +170,16 @@ impl Position for Placed<'_> {
         let less = |gain: i128, (point, copies): (Point, u64)| {
             gain.saturating_sub(size(point).saturating_mul(copies.into()))
         };
-        Ok(self
-            .legal_outcome(work, action)?
-            .into_iter()
-            .fold(size(self.point), less))
+        let outcome = self.legal_outcome(work, action)?;
+        Ok(match positions_in(&outcome) > self.most_left() {
+            true => i128::MIN,
+            false => outcome.into_iter().fold(size(self.point), less),
+        })
     }
+}
+
+fn positions_in(outcome: &Outcome) -> u64 {
+    outcome
+        .iter()
+        .fold(0, |count, &(_, copies)| count.saturating_add(copies))
 }

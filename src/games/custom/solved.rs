@@ -69,7 +69,8 @@ pub fn prepare(work: &mut Work, games: &[Game]) -> Result<(), Refusal> {
         let program = program(work, &custom.rule).map_err(|refusal| refusal.in_game(index))?;
         let point = point(&program, &custom.position).map_err(|refusal| refusal.in_game(index))?;
         if Solved::from_table(work, &program, |game| game.get(point).is_some()).is_none() {
-            let place = *places.entry(&custom.rule).or_insert_with(|| {
+            work.meter.tick(program.text.len() as u64)?;
+            let place = *places.entry(program.text.clone()).or_insert_with(|| {
                 rules.push((program, index, Vec::new()));
                 rules.len() - 1
             });

@@ -47,21 +47,21 @@ pub enum Break {
 pub struct Stock {
     shelf: Shelf,
     memory: Loan,
-    /// Whether there was no memory to keep the shelf after the last turn.
-    was_emptied: bool,
+    /// The most that the shelf has held while the current query was paused.
+    high_water: u64,
+    /// Whether a pause would gain the current query nothing, since what it computes is not kept.
+    must_go_on: bool,
 }
 
 impl Stock {
     /// A thread bounds what is on the shelf during a turn. Between turns it needs a loan.
-    fn put_away(&mut self, shelf: Shelf, pool: &Pool) {
+    fn put_away(&mut self, shelf: Shelf, pool: &Pool, paused_within_query: bool) {
         self.memory = Loan::default();
-        self.was_emptied =
-            shelf.bytes() > SMALL_SHELF_BYTES && !pool.try_raise(&mut self.memory, shelf.bytes());
-        self.shelf = if self.was_emptied {
-            Shelf::default()
-        } else {
-            shelf
-        };
+        let bytes = shelf.bytes();
+        let is_emptied = bytes > SMALL_SHELF_BYTES && !pool.try_raise(&mut self.memory, bytes);
+        self.must_go_on = is_emptied || (paused_within_query && bytes <= self.high_water);
+        self.high_water = u64::from(paused_within_query) * bytes.max(self.high_water);
+        self.shelf = if is_emptied { Shelf::default() } else { shelf };
     }
 }
 
@@ -81,8 +81,8 @@ impl Turn<'_> {
     ) -> (Result<Result<T, Fault>, Break>, u64) {
         let (share, most) = self.place.steps();
         let shelf = (self.stock.as_mut()).map(|stock| std::mem::take(&mut stock.shelf));
-        // A query that paused would otherwise lose the rules that it has, and never end.
-        let may_pause = self.stock.as_ref().is_some_and(|stock| !stock.was_emptied);
+
+        let may_pause = self.stock.as_ref().is_some_and(|stock| !stock.must_go_on);
         let (has_stock, mut has_computed, mut cause) = (shelf.is_some(), false, None);
         let mut watcher = |Reading { moment, steps, .. }| {
             cause = match moment {
@@ -103,10 +103,11 @@ impl Turn<'_> {
         let mut work = self.oracle.work(Some(&mut watcher));
         work.shelf = shelf.unwrap_or_default();
         let result = job(&mut work);
-        let (steps, mut shelf) = (work.meter.steps(), work.shelf);
+        let (steps, queries, mut shelf) = (work.meter.steps(), work.meter.queries(), work.shelf);
         (self.shared.metrics).worked(steps, std::mem::take(&mut shelf.computed_values));
         if let Some(stock) = self.stock {
-            stock.put_away(shelf, &self.shared.budget.work);
+            let is_within_query = cause == Some(Break::Paused) && queries == 0;
+            stock.put_away(shelf, &self.shared.budget.work, is_within_query);
         }
         (cause.map_or(Ok(result), Err), steps)
     }
