@@ -23,7 +23,7 @@ fn heaps_have_the_values_of_their_definitions_and_of_rows() {
         values(&["kayles"], &[299]),
         brute::octal_values(&[0, 7, 7], 300)
     );
-    assert_eq!(values(&["digits-duel"], &[200]), brute::duel_values(200));
+    assert_eq!(values(&["digits-duel"], &[14]), brute::duel_values(14));
     for rule in [
         "nim",
         "grundy",

@@ -162,7 +162,7 @@ impl Block {
         let largest = self.bounds.last.into_iter().max().unwrap_or(0) as usize;
         let sieve_to = Some((largest, program.parameters.len()));
         let mut search = most_outside.map(|most| Search::new(program, 0, most));
-        let mut filler = Filler::new(self, program)?;
+        let mut filler = Filler::new(self, program, search.is_some())?;
         let mut all = filler.block.bounds.points().enumerate();
         let (mut queue, mut points, mut width) = (Vec::new(), Vec::new(), 1usize);
         evaluator.spent = filler.block.steps;
@@ -183,7 +183,7 @@ impl Block {
             filler.start(points.len() == 1);
             let gathered = evaluator.moves(program, &points, &mut filler);
             evaluator.sieve_to = None;
-            if search.is_none() && filler.block.grows_at.is_some() {
+            if !filler.may_grow && filler.block.grows_at.is_some() {
                 return Err(Stop::Enough);
             } else if gathered == Err(Stop::Enough) {
                 (evaluator.spent, width) = (before, points.len().div_ceil(4));
@@ -246,13 +246,15 @@ struct Filler<'a> {
     numbers: usize,
     /// Whether there is one position, whose options can be marked as they come.
     is_alone: bool,
+    /// Whether a search is at hand for the positions that need later ones.
+    may_grow: bool,
     marks: Marks,
     /// The OR of the values that have been marked.
     seen: u32,
 }
 
 impl<'a> Filler<'a> {
-    fn new(block: &'a mut Block, program: &Program) -> Result<Self, Stop> {
+    fn new(block: &'a mut Block, program: &Program, may_grow: bool) -> Result<Self, Stop> {
         let mut marks = Marks::new();
         marks.admit(block.values.iter().fold(0, |all, value| all | value) & !UNKNOWN)?;
         let options = program.clauses.iter().map(|clause| Options {
@@ -265,6 +267,7 @@ impl<'a> Filler<'a> {
             options: options.collect(),
             numbers: 0,
             is_alone: false,
+            may_grow,
             marks,
             seen: 0,
         })
@@ -287,7 +290,9 @@ impl<'a> Filler<'a> {
 
     fn gathered(&mut self, evaluator: &mut Evaluator, numbers: usize) -> Result<(), Stop> {
         self.numbers += numbers;
-        if self.numbers <= MOST_NUMBERS {
+        if !self.may_grow && self.block.grows_at.is_some() {
+            return Err(Stop::Enough);
+        } else if self.numbers <= MOST_NUMBERS {
             return Ok(());
         } else if !self.is_alone {
             return Err(Stop::Enough);
