@@ -149,6 +149,14 @@ impl Rule {
         )
     }
 
+    /// The fewest and the most tokens, for a rule that takes any number between two.
+    pub fn one_range(&self) -> Option<(u64, u64)> {
+        match self {
+            Self::Take(Set::Ranges(ranges)) if ranges.len() == 1 => Some(ranges[0]),
+            _ => None,
+        }
+    }
+
     pub fn is_axis(&self) -> bool {
         matches!(self, Self::Run(_) | Self::Ruler(_) | Self::Named(_))
     }

@@ -15,7 +15,7 @@ use super::traits::delegate_position;
 use super::{Bound, Game, Position, Refusal, Rules, Values, Wins, Work};
 use crate::meter::Halt;
 use crate::nimber::{Arithmetic, Word};
-use crate::rules::{Rule, Set};
+use crate::rules::Rule;
 
 /// A heap in a subtraction game, an octal game or Grundy's game.
 ///
@@ -79,12 +79,7 @@ fn heaps_left(
 }
 
 fn one_range(rule: &Rule) -> Option<Takes> {
-    match rule {
-        Rule::Take(Set::Ranges(ranges)) if let [(least, most)] = ranges[..] => {
-            Some(Takes(least, most))
-        }
-        _ => None,
-    }
+    rule.one_range().map(|(least, most)| Takes(least, most))
 }
 
 /// A heap rule with values for the sizes up to some largest one.
@@ -101,10 +96,12 @@ impl<'a> Resolved<'a> {
         Ok(match parse(text)? {
             Rule::Nim => Self::Nim,
             Rule::DigitsDuel => Self::Duel,
-            rule if let Some(takes) = one_range(&rule) => Self::Range(takes),
-            rule => work
-                .values(&rule, largest)
-                .map(|values| Self::Tabled(rule, values))?,
+            rule => match one_range(&rule) {
+                Some(takes) => Self::Range(takes),
+                None => work
+                    .values(&rule, largest)
+                    .map(|values| Self::Tabled(rule, values))?,
+            },
         })
     }
 

@@ -8,7 +8,7 @@ use crate::games::coins::Axis;
 use crate::games::digits_duel::Duel;
 use crate::games::{Position, Refusal, Values, Work};
 use crate::nimber::Arithmetic;
-use crate::rules::{Period, Rule, Set, generate};
+use crate::rules::{Period, Rule, generate};
 
 /// A short run still looks this far, to find a period that it would not show.
 const LEAST_SEARCHED: u64 = 4095;
@@ -63,12 +63,14 @@ fn formula<'w>(work: &mut Work<'w>, rule: &Rule, last: u64) -> Result<Option<Lin
             let axis = Axis::new(work, rule.clone(), last)?;
             (Box::new(move |coin| axis.value(coin)), None)
         }
-        Rule::Take(Set::Ranges(ranges)) if let [(least, most)] = ranges[..] => {
+        _ => {
+            let Some((least, most)) = rule.one_range() else {
+                return Ok(None);
+            };
             let length = least.saturating_add(most);
             let period = Period { start: 0, length };
             (Box::new(move |size| size % length / least), Some(period))
         }
-        _ => return Ok(None),
     }))
 }
 

@@ -286,8 +286,8 @@ impl<'a, 'm> Evaluator<'a, 'm> {
                 }
                 Ok(values)
             }
-            Expr::In(needle, Source::List(list)) if let [needle] = &needle[..] => {
-                let mut values = self.evaluate(needle, lanes)?;
+            Expr::In(needle, Source::List(list)) if needle.len() == 1 => {
+                let mut values = self.evaluate(&needle[0], lanes)?;
                 self.spend(lanes.len as u64 * 2 * u64::from((list.sorted.len() | 2).ilog2()))?;
                 values
                     .iter_mut()

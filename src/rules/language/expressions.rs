@@ -187,8 +187,11 @@ impl<'a> Parser<'a> {
             .transpose()?
         {
             Some(Source::List(list)) => Name::List(list),
-            None if let Expr::Number(number) = self.expression()? => Name::Number(number),
-            _ => return Err(first.is_not("a number or a list")),
+            Some(_) => return Err(first.is_not("a number or a list")),
+            None => match self.expression()? {
+                Expr::Number(number) => Name::Number(number),
+                _ => return Err(first.is_not("a number or a list")),
+            },
         };
         self.is_constant = false;
         Ok(value)
@@ -373,8 +376,10 @@ impl<'a> Parser<'a> {
                 Some(&Name::Variable(index)) => Ok(Expr::Variable(index)),
                 Some(_) => Err(token
                     .error("a position is not a number; it can only be the outcome of a clause")),
-                None if let Some(number) = token.number() => number.map(Expr::Number),
-                None => Err(self.unknown(token, "a number or a name")),
+                None => match token.number() {
+                    Some(number) => number.map(Expr::Number),
+                    None => Err(self.unknown(token, "a number or a name")),
+                },
             },
         }
     }
