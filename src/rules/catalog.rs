@@ -79,7 +79,11 @@ impl Catalog {
 
     fn add_game(&mut self, number: u64, program: Program, sizes: &[u64]) -> Result<(), String> {
         let (name, needed) = (&program.name, program.parameters.len());
-        if sizes.len() != needed {
+        if name.parse::<Rule>().is_ok() {
+            return Err(format!(
+                "{name} is the name of a built-in rule; give the game another"
+            ));
+        } else if sizes.len() != needed {
             return Err(format!(
                 "{name} needs a size for each parameter, as in {}",
                 ["100"; 4][..needed].join("x")

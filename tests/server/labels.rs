@@ -152,7 +152,7 @@ async fn a_reply_that_could_outgrow_the_budget_is_refused_before_any_work() {
     crate::assert_status(
         &refused.unwrap_err(),
         tonic::Code::ResourceExhausted,
-        "max_winning_moves",
+        "fewer moves",
     );
     assert_eq!(server.metric("queries_total{kind=\"rectoggle\"}"), 0.0);
     for request in [

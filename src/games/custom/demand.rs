@@ -58,6 +58,13 @@ pub struct Found {
     steps: u64,
 }
 
+/// Why a search ended early, and what it had seen of the moves.
+struct Failure {
+    stop: Stop,
+    grows: bool,
+    seems_finite: bool,
+}
+
 impl Computed {
     #[inline]
     pub fn get(&self, point: Point) -> Option<u32> {
@@ -120,7 +127,16 @@ impl Known {
             (self.found, self.cached) = Default::default();
             end = self.search(meter, program, points, allowance)?;
         }
-        end.map_err(|(stop, seems_finite)| refuse(stop, program, seems_finite.then_some(least)))?;
+        end.map_err(|failure| {
+            let stop = match failure.stop {
+                // The block had room for them, so it was steps that it lacked.
+                Stop::Positions(_) if !failure.grows && least.len() <= allowance.cells => {
+                    Stop::Steps
+                }
+                stop => stop,
+            };
+            refuse(stop, program, failure.seems_finite.then_some(least))
+        })?;
         Ok(Computed::Found(self.found.clone()))
     }
 
@@ -238,14 +254,14 @@ impl Known {
         meter.tick(cache::INSERTION_STEPS).map(|()| block)
     }
 
-    /// Adds to what has been found. A failure says whether the game seems to be finite.
+    /// Adds to what has been found.
     fn search(
         &mut self,
         meter: &mut Meter,
         program: &Program,
         points: &[Point],
         allowance: Allowance,
-    ) -> Result<Result<(), (Stop, bool)>, Halt> {
+    ) -> Result<Result<(), Failure>, Halt> {
         let evaluator = &mut Evaluator::new(meter, allowance.steps);
         evaluator.spent = self.found.steps;
         let mut search = Search::new(program, self.found.values.len(), allowance.positions);
@@ -258,7 +274,13 @@ impl Known {
             let new: Vec<_> = match search.run(evaluator, point, known).map(Iterator::collect) {
                 Ok(new) => new,
                 Err(Stop::Halt(halt)) => return Err(halt),
-                Err(stop) => return Ok(Err((stop, search.seems_finite()))),
+                Err(stop) => {
+                    return Ok(Err(Failure {
+                        stop,
+                        grows: search.grows,
+                        seems_finite: search.seems_finite(),
+                    }));
+                }
             };
             // All of them go in or none, so the steps are ticked first.
             let copied = if Arc::strong_count(&self.found) > 1 {

@@ -6,7 +6,7 @@ use super::demand::{Allowance, Computed, refuse};
 use super::solved::Source;
 use super::{Solved, point, program};
 use crate::games::{Refusal, Work};
-use crate::rules::language::records::MOST_OUTSIDE;
+
 use crate::rules::language::{Block, Bounds, Evaluator, Stop};
 
 pub struct Grid<'a> {
@@ -30,7 +30,7 @@ impl<'a> Grid<'a> {
         let allowance = match limited.steps {
             u64::MAX => Allowance {
                 cells: Bounds::MOST_LEN,
-                positions: MOST_OUTSIDE,
+                positions: bounds.most_searched(),
                 ..limited
             },
             _ => limited,
@@ -58,8 +58,10 @@ impl<'a> Grid<'a> {
                         Ok(known.keep(meter, &program, block)?)
                     }
                     Ok(()) => Ok(Arc::new(block)),
-                    Err(stop @ Stop::Positions(_)) => Err(refuse(stop, &program, None)),
-                    Err(stop) => Err(refuse(stop, &program, Some(bounds))),
+                    Err(Stop::Positions(most)) if limited.steps == u64::MAX => {
+                        Err(refuse(Stop::Positions(most), &program, None))
+                    }
+                    Err(stop) => Err(refuse(stop, &program, block.seems_finite.then_some(bounds))),
                 }
             },
         )?;

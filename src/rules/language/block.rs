@@ -26,6 +26,12 @@ impl Bounds {
     /// The most positions in a block.
     pub const MOST_LEN: u64 = 1_000_000_001;
 
+    /// The most positions that a search may keep for this block, when the work has no limit. It is
+    /// low for a small block, so that a game without end is soon refused.
+    pub fn most_searched(self) -> usize {
+        self.len().saturating_mul(16).clamp(1 << 21, 1 << 24) as usize
+    }
+
     /// The least that hold both.
     pub fn with(self, point: Point) -> Self {
         Self {
@@ -107,6 +113,8 @@ pub struct Block {
     /// The first position with a move that makes a parameter larger. If there is none, every
     /// smaller block can be filled too, and in fewer steps.
     pub grows_at: Option<Point>,
+    /// Whether nothing in a failed search suggested a game that goes on for ever.
+    pub seems_finite: bool,
 }
 
 impl Block {
@@ -134,6 +142,7 @@ impl Block {
             outside: Memo::default(),
             steps,
             grows_at: None,
+            seems_finite: true,
         })
     }
 
@@ -349,10 +358,10 @@ impl<'a> Filler<'a> {
         root: Point,
     ) -> Result<(), Stop> {
         let (block, mut inside) = (&mut *self.block, 0);
-        let found: Vec<_> = search
-            .run(evaluator, root, |point| block.get(point))?
-            .collect();
-        for (point, value) in found {
+        let found = search
+            .run(evaluator, root, |point| block.get(point))
+            .map(Vec::from_iter);
+        for (point, value) in found.inspect_err(|_| block.seems_finite = search.seems_finite())? {
             self.marks.admit(value)?;
             match block.bounds.index(point) {
                 Some(index) => (block.values[index], inside) = (value, inside + 1),

@@ -154,7 +154,9 @@ impl<'a, 'm> Evaluator<'a, 'm> {
 
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Stop> {
-        self.spent = self.spent.saturating_add(steps);
+        // Outside a block a position has its columns to itself, so the call is its own cost too.
+        let call = self.sieve_to.map_or(CALL_STEPS, |_| 0);
+        self.spent = self.spent.saturating_add(call + steps);
         if self.spent > self.most {
             return Err(Stop::Steps);
         } else if self.is_charged {

@@ -46,8 +46,10 @@ const COMPARISONS: &[(&str, Binary)] = &[
     ("==", Binary::Equal),
     ("!=", Binary::Unequal),
 ];
-/// The most numbers in a list that depends on the position. Each takes a column.
+/// The most numbers in a list that depends on the position, and in all of a clause's. Each takes a
+/// column.
 const MOST_WRITTEN: usize = 256;
+const MOST_WRITTEN_IN_CLAUSE: usize = 1024;
 /// The most steps for all of a rule's constants.
 const CONSTANT_STEPS: u64 = 10_000_000;
 
@@ -68,6 +70,8 @@ pub struct Parser<'a> {
     pub at: usize,
     pub names: HashMap<&'a str, Name>,
     depth: usize,
+    /// How many numbers that depend on the position the clause has in its lists so far.
+    pub written: usize,
     /// The steps that are left for constants, while one is being read.
     constant_steps: u64,
     is_constant: bool,
@@ -80,6 +84,7 @@ impl<'a> Parser<'a> {
             at: 0,
             names: HashMap::new(),
             depth: 0,
+            written: 0,
             constant_steps: CONSTANT_STEPS,
             is_constant: false,
         }
@@ -180,7 +185,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn constant(&mut self) -> Result<Name> {
-        self.is_constant = true;
+        (self.is_constant, self.written) = (true, 0);
         let first = self.peek(0);
         let value = match (first.text == "[" || self.is_tuple())
             .then(|| self.source())
@@ -273,7 +278,10 @@ impl<'a> Parser<'a> {
         };
         let is_negated = self.eat("not");
         self.expect("in")?;
-        let source = self.source()?;
+        let source = self.source()?.fitted(needle.len());
+        if needle.len() > 1 {
+            self.count_written(first, needle.len())?;
+        }
         if needle.len() != source.width()
             || (needle.len() == 1) == source.has_tuples()
             || needle.len() > MOST_WRITTEN
@@ -400,6 +408,9 @@ impl<'a> Parser<'a> {
                             > a.len().max(b.len())))
         };
         let mend = match known.filter(is_near).min() {
+            _ if self.is_looped_over_later(token.text) => {
+                "its `for` must be on the clause's line, and not within a list or a call".to_owned()
+            }
             Some(name) => format!("did you mean `{name:.20}`?"),
             None if self.peek(0).text == "(" => {
                 "it is neither the game's name nor a function of the language".to_owned()
@@ -410,6 +421,14 @@ impl<'a> Parser<'a> {
             ),
         };
         token.error(format!("the name `{:.20}` is unknown; {mend}", token.text))
+    }
+
+    /// Whether a `for` declares the name in the rest of this clause, or at the start of the next.
+    fn is_looped_over_later(&self, name: &str) -> bool {
+        let rest = self.tokens.get(self.at..).unwrap_or_default();
+        let end = rest.iter().take_while(|token| token.text != ";").count();
+        let mut pairs = rest.windows(2).take(end + 2);
+        pairs.any(|pair| pair[0].text == "for" && pair[1].text == name)
     }
 
     /// One number of `source`, if an index is next.
@@ -454,6 +473,12 @@ impl<'a> Parser<'a> {
             self.next();
             match (first.text, self.names.get(first.text)) {
                 (_, Some(Name::List(list))) => Source::List(list.clone()),
+                ("divisors" | "prime_factors", _) if self.is_constant => {
+                    return Err(first.error(format!(
+                        "`{}` cannot be used in a constant; write it in the clause",
+                        first.text
+                    )));
+                }
                 ("divisors", _) => self.exactly(first).map(|[n]| Source::Divisors(n.into()))?,
                 ("prime_factors", _) => self
                     .exactly(first)
@@ -518,10 +543,34 @@ impl<'a> Parser<'a> {
             Some(numbers) => {
                 let mut sorted = numbers.clone();
                 sorted.sort_unstable();
-                Ok(Source::List(List { numbers, sorted, ends, width }.into()))
+                Ok(Source::List(
+                    List {
+                        numbers,
+                        sorted,
+                        ends,
+                        width,
+                    }
+                    .into(),
+                ))
             }
-            None if numbers.len() <= MOST_WRITTEN && (ends.is_empty() || width > 1) => Ok(Source::Written(numbers, width)),
-            None => Err(first.error(format!("a list that depends on the position can have {MOST_WRITTEN} numbers, in tuples of one length"))),
+            None if numbers.len() <= MOST_WRITTEN && (ends.is_empty() || width > 1) => {
+                self.count_written(first, numbers.len())?;
+                Ok(Source::Written(numbers, width))
+            }
+            None => Err(first.error(format!(
+                "a list that depends on the position can have {MOST_WRITTEN} numbers, in tuples \
+                 of one length"
+            ))),
         }
+    }
+
+    fn count_written(&mut self, list: Token, numbers: usize) -> Result<()> {
+        self.written += numbers;
+        if self.written <= MOST_WRITTEN_IN_CLAUSE {
+            return Ok(());
+        }
+        Err(list.error(format!(
+            "a clause's lists can have {MOST_WRITTEN_IN_CLAUSE} numbers that depend on the position"
+        )))
     }
 }

@@ -95,8 +95,10 @@ impl<'a> Parser<'a> {
         let (start, depth) = (self.at, self.peek(0).depth);
         let mut clause = Clause {
             line: self.peek(0).line,
+            column: self.peek(0).column,
             ..Clause::default()
         };
+        self.written = 0;
         let ends_outcome = |token: Token| {
             token.depth < depth
                 || (token.depth == depth && matches!(token.text, "for" | "if" | ";" | ""))
@@ -168,6 +170,7 @@ impl<'a> Parser<'a> {
             self.expect(")")?;
         }
         self.expect("in")?;
+        let source = source.fitted(count);
         if count != source.width() || (count == 1 && source.has_tuples()) {
             return Err(first.error(
                 "give the loop one name for a list of numbers, or one for each number of a tuple",

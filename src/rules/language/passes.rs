@@ -381,8 +381,8 @@ impl<S: Sink> Walk<'_, '_, '_, S> {
             .map(named)
             .collect();
         Stop::Fault(format!(
-            "line {}: {cause}, at {position}{variables}",
-            self.clause.line
+            "line {}, column {}: {cause}, at {position}{variables}",
+            self.clause.line, self.clause.column
         ))
     }
 }

@@ -8,8 +8,6 @@ use super::{Block, Bounds, Evaluator, Point, Program, Stop};
 use crate::meter::Meter;
 use crate::rules::Sequence;
 
-/// The most positions outside a block, when there is no limit on the work.
-pub const MOST_OUTSIDE: usize = 1 << 24;
 /// The four coordinates of a position outside, and its value.
 const ENTRY_BYTES: usize = 36;
 
@@ -23,7 +21,7 @@ pub fn tabulate(
     let evaluator = &mut Evaluator::new(meter, u64::MAX);
     let mut block = Block::new(evaluator, bounds, None)?;
     block
-        .fill(program, evaluator, Some(MOST_OUTSIDE), progress)
+        .fill(program, evaluator, Some(bounds.most_searched()), progress)
         .map(|()| block)
 }
 

@@ -7,7 +7,7 @@
 use foldhash::HashMap;
 
 use super::marks::Marks;
-use super::{Evaluator, Moves, Point, Program, Stop};
+use super::{Bounds, Evaluator, Moves, Point, Program, Stop};
 
 pub type Memo = HashMap<Point, u32>;
 
@@ -39,6 +39,8 @@ pub struct Search<'a> {
     marks: Marks,
     /// Whether every move so far led to an earlier position in row-major order, and to a smaller sum.
     descends: [bool; 2],
+    /// Whether a move so far made a parameter larger.
+    pub grows: bool,
 }
 
 impl<'a> Search<'a> {
@@ -53,6 +55,7 @@ impl<'a> Search<'a> {
             top: NONE,
             marks: Marks::new(),
             descends: [true; 2],
+            grows: false,
         }
     }
 
@@ -125,6 +128,7 @@ impl<'a> Search<'a> {
         for lane in moves.lanes() {
             let mut sum = 0;
             for (point, copies) in moves.outcome(lane) {
+                self.grows |= !Bounds { last: from }.holds(point);
                 self.descends[0] &= point < from;
                 self.descends[1] &= size(point) < size(from);
                 let value = match known(point) {

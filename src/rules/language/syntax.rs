@@ -21,6 +21,7 @@ pub struct Program {
 #[derive(Debug, Default)]
 pub struct Clause {
     pub line: usize,
+    pub column: usize,
     /// The loop variables, in order.
     pub variables: Vec<String>,
     /// The conditions before the first loop.
@@ -160,6 +161,20 @@ impl Source {
             Self::List(list) => list.width,
             Self::Written(_, width) => *width,
             _ => 1,
+        }
+    }
+
+    /// An empty list holds tuples of any length, so it is given this one.
+    pub fn fitted(self, width: usize) -> Self {
+        match self {
+            Self::List(list) if list.numbers.is_empty() && list.ends.is_empty() => Self::List(
+                List {
+                    width,
+                    ..List::default()
+                }
+                .into(),
+            ),
+            source => source,
         }
     }
 

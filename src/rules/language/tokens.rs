@@ -18,7 +18,7 @@ const MENDS: [(&str, &str); 12] = [
     ("{", "write a list in square brackets"),
     (
         ".",
-        "there are only whole numbers, and `range(a, b + 1)` goes from a to b",
+        "there are no fractions or modules; write `isqrt(n)`, `gcd(a, b)` or `range(a, b + 1)`",
     ),
     ("?", "write `x if condition else y`"),
     ("\u{2212}", "write a plain `-`"),

@@ -18,6 +18,9 @@ struct Played {
     moves: Vec<(Vec<i64>, u64, Vec<Vec<u64>>)>,
 }
 
+/// The most winning moves that a custom position lists.
+const MOST_LISTED: usize = 4096;
+
 fn numbers<T: std::str::FromStr<Err: std::fmt::Debug>>(text: &str) -> Vec<T> {
     text.split(',').map(|word| word.parse().unwrap()).collect()
 }
@@ -69,7 +72,7 @@ fn spelled(chosen: &Move) -> Vec<i64> {
 fn assert_row(rng: &mut Rng, rule: &str, position: &[u64], played: &Played) {
     let oracle = ORACLE
         .clone()
-        .with_winning_moves(Some(u32::MAX))
+        .with_winning_moves(Some(MOST_LISTED as u32))
         .with_after(true);
     let (checked, mut query) = (rng.choice(&played.moves), query(rule, position));
     if let Some((choice, ..)) = checked {
@@ -89,7 +92,7 @@ fn assert_row(rng: &mut Rng, rule: &str, position: &[u64], played: &Played) {
     assert_eq!(found.winning_move_count, Some(wins.len() as u64), "{what}");
     assert_eq!(
         Vec::from_iter(found.winning_moves.iter().map(spelled)),
-        wins,
+        wins[..wins.len().min(MOST_LISTED)],
         "{what}"
     );
     assert_eq!(found.best_move.is_some(), checked.is_some(), "{what}");

@@ -23,6 +23,13 @@ fn bad_syntax_is_refused_with_its_place_and_a_mend() {
             "g(n):\n  # é\n  g(n - 1)\r\n  g(n - $k)",
             "add a loop such as `for k in",
         ),
+        ("g(n): g(n - $k)\n  for k in [1]", "on the clause's line"),
+        (
+            "S = [$k * k for k in range(9)]; g(n): 0",
+            "not within a list",
+        ),
+        ("g(n): g(n - $k); g(k) for k in [1]", "add a loop"),
+        ("g(n): g(math$.gcd(n, 6))", "`gcd(a, b)`"),
         ("g(size): g($Size - 1)", "did you mean `size`?"),
         (
             "g(n): g(d) for d in $divisor(n)",
@@ -184,4 +191,16 @@ fn a_position_must_suit_its_game_and_a_name_must_be_in_the_table() {
     ] {
         assert_eq!(refusal(name, &[1, 2]).reason, Reason::Invalid, "{name}");
     }
+}
+
+#[test]
+fn a_block_that_lacks_only_steps_blames_the_work_limit() {
+    let found = refusal("g(n): g(n - k) for k in [1, 3, 4]", &[10_000_000]);
+    assert_says(&found, Reason::OverLimit, &["--max-work", "@FILE 10000000"]);
+}
+
+#[test]
+fn an_empty_list_holds_tuples_of_any_length() {
+    let rule = "E = []; g(at): g(v) for u, v in E if u == at; 0 if (at, 1) not in E";
+    assert_eq!(value(rule, &[3]), 1);
 }
