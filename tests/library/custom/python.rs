@@ -129,8 +129,8 @@ fn assert_as_python(rules: &[(String, Vec<u64>)]) -> f64 {
                 Some(played) => assert_row(&mut rng, rule, position, played),
                 None => {
                     let found = refusal(rule, position);
-                    let is_fault =
-                        found.reason == Reason::Invalid && !found.message.contains("column");
+                    // A syntax error would name no position.
+                    let is_fault = found.reason == Reason::Invalid && found.message.contains("g(");
                     assert!(is_fault, "{rule}: {found}");
                 }
             }
