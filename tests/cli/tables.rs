@@ -66,6 +66,14 @@ fn a_game_in_the_catalogue_is_answered_by_name_without_its_file() {
 }
 
 #[test]
+fn a_game_cannot_take_the_name_of_a_built_in_rule() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("list"), "kayles(n): kayles(n - 1) 9\n").unwrap();
+    run_in(&folder, "tables generate --max-n 9 --catalog list")
+        .fails(3, "line 1: kayles is the name of a built-in rule");
+}
+
+#[test]
 fn the_flag_beats_the_variable_which_beats_the_folder() {
     let folder = tempfile::tempdir().unwrap();
     run_in(&folder, "tables generate --max-n 9").ok();
