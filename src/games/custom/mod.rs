@@ -10,7 +10,7 @@ mod stock;
 pub use choice::{Choice, choice_leaving, left_by};
 pub use grid::Grid;
 pub use position::{MOST_LISTED, Placed};
-pub use solved::{Solved, is_tabled, is_text, point, prepare, program};
+pub use solved::{Dense, Solved, is_tabled, is_text, point, prepare, program};
 pub use stock::Stock;
 
 use super::{Action, Bound, Game, Refusal, Rules, Work};

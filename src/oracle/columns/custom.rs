@@ -1,11 +1,12 @@
 use super::form::{Form, MoveForm};
 use super::writer::LabelWriter;
 use super::{ColumnKind, take};
-use crate::games::custom::{self, Placed, Solved};
+use crate::games::custom::{self, Dense, Placed, Solved};
 use crate::games::{Custom, Game, GameKind, Refusal, Work};
 use crate::nimber::Word;
 use crate::oracle::query::Kind;
 use crate::oracle::{Cost, Outputs};
+use crate::rules::Sequence;
 use crate::rules::language::{MOST_PARAMETERS, Point, Program};
 
 #[derive(Clone, Copy, Debug)]
@@ -68,18 +69,32 @@ impl<'a, W: Word> Customs<'a, W> {
         let Some((bounds, values)) = solved.dense() else {
             return 0;
         };
-        let sides: [u64; N] = std::array::from_fn(|at| bounds.last[at] as u64 + 1);
-        for (done, (value, position)) in out
-            .iter_mut()
-            .zip(self.positions.as_chunks::<N>().0)
-            .enumerate()
-        {
-            let axes = position.iter().map(|number| number.get()).zip(sides);
-            if axes.clone().any(|(number, side)| number >= side) {
-                return done;
+        let sides = std::array::from_fn(|at| bounds.last[at] as u64 + 1);
+        match values {
+            Dense::Plain(values) => self.gather::<N>(sides, out, |at| values[at].into()),
+            Dense::Packed(Sequence {
+                bytes, width: 1, ..
+            }) => self.gather(sides, out, |at| bytes[at].into()),
+            Dense::Packed(values) => self.gather(sides, out, |at| values.get(at as u64)),
+        }
+    }
+
+    fn gather<const N: usize>(
+        &self,
+        sides: [u64; N],
+        out: &mut [W],
+        value_at: impl Fn(usize) -> u64,
+    ) -> usize {
+        let positions = self.positions.as_chunks::<N>().0;
+        for (done, (value, position)) in out.iter_mut().zip(positions).enumerate() {
+            let mut index = 0;
+            for axis in 0..N {
+                if position[axis].get() >= sides[axis] {
+                    return done;
+                }
+                index = index * sides[axis] + position[axis].get();
             }
-            *value =
-                W::new(values.get(axes.fold(0, |index, (number, side)| index * side + number)));
+            *value = W::new(value_at(index as usize));
         }
         out.len()
     }
