@@ -7,7 +7,9 @@ mod position;
 mod solved;
 mod stock;
 
-pub use choice::{Choice, choice_leaving, left_by};
+#[cfg(feature = "cli")]
+pub use choice::choice_leaving;
+pub use choice::{Choice, left_by};
 pub use grid::Grid;
 pub use position::{MOST_LISTED, Placed};
 pub use solved::{Dense, Solved, is_tabled, is_text, point, prepare, program};

@@ -3,7 +3,9 @@
 mod block;
 mod line;
 
-pub(crate) use self::block::{Block, count};
+pub(crate) use self::block::Block;
+#[cfg(feature = "client")]
+pub(crate) use self::block::count;
 use super::{Numbers, Oracle};
 use crate::games::{Refusal, Work};
 use crate::meter::Halt;

@@ -20,4 +20,5 @@ pub use evaluator::{Evaluator, Stop};
 pub use passes::{Moves, Sink};
 pub use search::{Memo, Search};
 pub use syntax::{MOST_PARAMETERS, MOST_VARIABLES, Point, Program};
+#[cfg(feature = "cli")]
 pub use tokens::SyntaxError;
