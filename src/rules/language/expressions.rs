@@ -515,7 +515,9 @@ impl<'a> Parser<'a> {
     fn written(&mut self) -> Result<Source> {
         let (first, mut numbers, mut ends) = (self.peek(0), Vec::new(), Vec::new());
         let items = self.items(|this| {
-            if this.is_tuple() || (this.peek(0).text == "[" && this.after_bracket().text != "[") {
+            // One that is indexed, or looked for, starts an expression.
+            let is_bracket = this.is_tuple() || this.peek(0).text == "[";
+            if is_bracket && !matches!(this.after_bracket().text, "[" | "in" | "not") {
                 numbers.extend(this.items(Self::expression)?);
                 ends.push(numbers.len());
             } else {

@@ -187,7 +187,8 @@ impl<'a> Parser<'a> {
     fn outcome(&mut self, parameters: usize) -> Result<Vec<Term>> {
         let is_wrapped = self.open_wrapping(|after| matches!(after, "for" | "if" | ")" | ";" | ""));
         let mut terms = Vec::new();
-        if self.peek(1).text == "*" || !self.eat("0") {
+        // A count of copies can start with 0 too.
+        if matches!(self.peek(1).text, "*" | "**" | "//" | "%") || !self.eat("0") {
             terms.push(self.term(parameters)?);
             while self.eat("+") {
                 if terms.len() == MOST_TERMS {
