@@ -74,14 +74,17 @@ impl<'a> Grid<'a> {
         })
     }
 
-    /// The value at this place in row-major order.
-    #[inline]
-    pub fn get(&self, index: u64) -> u64 {
-        match self.solved.dense() {
-            Some((bounds, values)) if bounds.last[1..] == self.bounds.last[1..] => {
-                values.get(index)
+    /// Gives the value at each place in row-major order.
+    pub fn into_lookup(self) -> Box<dyn Fn(u64) -> u64 + 'a> {
+        let has_its_rows = |own: Bounds| own.last[1..] == self.bounds.last[1..];
+        match self.solved.source {
+            Source::Tabled(game) if has_its_rows(game.bounds) => {
+                Box::new(move |index| game.values.get(index))
             }
-            _ => self.solved.value(self.bounds.point(index)),
+            Source::Computed(Computed::Block(block)) if has_its_rows(block.bounds) => {
+                Box::new(move |index| block.values()[index as usize].into())
+            }
+            _ => Box::new(move |index| self.solved.value(self.bounds.point(index))),
         }
     }
 }

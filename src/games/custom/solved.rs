@@ -160,13 +160,3 @@ pub enum Dense<'a> {
     Packed(Sequence<&'a [u8]>),
     Plain(&'a [u32]),
 }
-
-impl Dense<'_> {
-    #[inline]
-    pub fn get(&self, index: u64) -> u64 {
-        match self {
-            Self::Packed(values) => values.get(index),
-            Self::Plain(values) => values[index as usize].into(),
-        }
-    }
-}

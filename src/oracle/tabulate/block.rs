@@ -101,8 +101,7 @@ fn check_sides(to: &[u64], sides: usize) -> Result<(), Refusal> {
 }
 
 fn grid<'w>(work: &mut Work<'w>, rule: &str, to: &[u64]) -> Result<Lookup<'w>, Refusal> {
-    let grid = custom::Grid::new(work, rule, to)?;
-    Ok(Box::new(move |index| grid.get(index)))
+    custom::Grid::new(work, rule, to).map(custom::Grid::into_lookup)
 }
 
 /// A coin is worth the nim product of its values along each axis.

@@ -477,13 +477,24 @@ impl Sink for Filler<'_> {
         let (bounds, Ok(count @ ..UNKNOWN)) = (self.block.bounds, u32::try_from(len)) else {
             return Ok(false);
         };
-        let owns = || first.columns[..first.parameters].iter().cycle();
-        if [first, last].iter().any(|end| {
-            end.arguments
-                .iter()
-                .zip(owns())
-                .any(|(next, own)| next[lane] > own[lane])
-        }) {
+        let out = &mut self.options[first.clause].runs.numbers;
+        let (start, mut grows) = (out.len(), false);
+        // One that leaves nothing need be marked only once.
+        out.extend([first.owners[lane], if first.terms == 0 { 1 } else { count }]);
+        let mut ends = first.arguments.iter().zip(&last.arguments);
+        for _ in 0..first.terms {
+            let (mut from, mut to) = (0i32, 0i32);
+            let owns = first.columns[..first.parameters].iter().zip(self.strides);
+            for ((own, stride), (first, last)) in owns.zip(&mut ends) {
+                grows |= first[lane].max(last[lane]) > own[lane];
+                // These wrap only outside the block, and then the run is withdrawn.
+                from = from.wrapping_add(first[lane].wrapping_mul(stride) as i32);
+                to = to.wrapping_add(last[lane].wrapping_mul(stride) as i32);
+            }
+            let stride = to.wrapping_sub(from) / (count as i32 - 1).max(1);
+            out.extend([from, stride].map(i32::cast_unsigned));
+        }
+        if grows {
             self.note_growth(first, lane);
             self.note_growth(last, lane);
             if first
@@ -491,29 +502,13 @@ impl Sink for Filler<'_> {
                 .chain(last.outcome(lane))
                 .any(|(point, _)| !bounds.holds(point))
             {
+                self.options[first.clause].runs.numbers.truncate(start);
                 return Ok(false);
             }
         }
         // The moves are ticked when they are marked.
         evaluator.spent = evaluator.spent.saturating_add(len * first.terms as u64);
         evaluator.spend(10 + 4 * first.arguments.len() as u64)?;
-        let index = |arguments: &[Vec<i64>]| {
-            arguments
-                .iter()
-                .zip(self.strides)
-                .map(|(column, stride)| column[lane] * stride)
-                .sum::<i64>()
-        };
-        let ends = first
-            .arguments
-            .chunks(first.parameters)
-            .zip(last.arguments.chunks(first.parameters));
-        let out = &mut self.options[first.clause].runs.numbers;
-        // One that leaves nothing need be marked only once.
-        out.extend([first.owners[lane], if first.terms == 0 { 1 } else { count }]);
-        for (first, last) in ends.map(|(first, last)| (index(first) as i32, index(last) as i32)) {
-            out.extend([first, (last - first) / (count as i32 - 1).max(1)].map(i32::cast_unsigned));
-        }
         self.gathered(evaluator, 2 + 2 * first.terms).map(|()| true)
     }
 }

@@ -20,6 +20,32 @@ pub fn gcd(a: u64, b: u64) -> u64 {
     a << twos
 }
 
+/// Euclid's method on many pairs at once, if all are from 0 to below 2^22.
+///
+/// Vector units divide only floats. Each quotient is rounded to a near whole number, whose product
+/// with the divisor is below 2^23, so every remainder is exact and less than its divisor.
+pub fn small_gcds<const N: usize>(a: &[i64; N], b: &[i64; N]) -> Option<[i64; N]> {
+    /// A sum with this has no room for a fraction.
+    const ROUNDING: f32 = (1 << 23) as f32;
+    if a.iter().chain(b).fold(0, |all, number| all | number) >> 22 != 0 {
+        return None;
+    }
+    let [mut a, mut b] = [a, b].map(|numbers| numbers.map(|number| number as i32 as f32));
+    // A divisor of 0 leaves the number as it is.
+    let remainder = |a: f32, b: f32| (a - (a / b.max(1.0) + ROUNDING - ROUNDING) * b).abs();
+    let mut products = 1;
+    while products != 0 {
+        products = 0;
+        for (a, b) in a.iter_mut().zip(&mut b) {
+            *a = remainder(*a, *b);
+            *b = remainder(*b, *a);
+            products |= (*a * *b).to_bits();
+        }
+    }
+    let whole = |number: f32| (number + ROUNDING).to_bits() - ROUNDING.to_bits();
+    Some(std::array::from_fn(|at| whole(a[at] + b[at]).into()))
+}
+
 /// For each number up to `last` a prime factor that is less than it, or else 0.
 pub fn sieve(last: usize, meter: &mut Meter) -> Result<Vec<u16>, Halt> {
     let mut factors = filled(0, last + 1)?;

@@ -36,11 +36,12 @@ impl Marks {
     /// The least value that is not marked. The marks are then forgotten.
     #[inline]
     pub fn mex(&mut self) -> u32 {
-        let mex = self
-            .stamps
-            .iter()
-            .take_while(|&&stamp| stamp == self.stamp)
-            .count();
+        // A whole group is tested without a branch, so that the test is vectorised.
+        let is_full =
+            |group: &&[u32; 16]| group.iter().fold(0, |any, own| any | own ^ self.stamp) == 0;
+        let full = 16 * self.stamps.as_chunks().0.iter().take_while(is_full).count();
+        let rest = self.stamps[full..].iter();
+        let mex = full + rest.take_while(|&&stamp| stamp == self.stamp).count();
         self.stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
             self.stamps.fill(0);
             1

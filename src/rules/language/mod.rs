@@ -8,6 +8,7 @@ mod evaluator;
 mod expressions;
 mod factors;
 mod marks;
+mod operators;
 mod parser;
 mod passes;
 pub mod records;
