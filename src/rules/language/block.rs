@@ -3,7 +3,7 @@
 //! The options of many positions are gathered first, as indices, and the values then follow one by
 //! one. A position that needs a later one, or one outside the block, is left to a search.
 
-use super::marks::Marks;
+use super::marks::{Marks, mark_run};
 use super::{Evaluator, Memo, Moves, Point, Program, Search, Sink, Stop};
 use crate::meter::{Halt, filled};
 
@@ -339,12 +339,7 @@ impl<'a> Filler<'a> {
             for record in runs.take(owner, 2 + 2 * *terms) {
                 let (len, terms) = (record[1], record[2..].as_chunks().0);
                 evaluator.meter.tick(u64::from(len) * terms.len() as u64)?;
-                seen |= match *terms {
-                    [a] => mark_run(values, stamps, stamp, len, &mut [a]),
-                    [a, b] => mark_run(values, stamps, stamp, len, &mut [a, b]),
-                    [a, b, c, d] => mark_run(values, stamps, stamp, len, &mut [a, b, c, d]),
-                    _ => mark_run(values, stamps, stamp, len, &mut terms.to_vec()),
-                };
+                seen |= mark_run(values, stamps, stamp, len, terms);
             }
         }
         self.seen = seen;
@@ -388,28 +383,6 @@ impl<'a> Filler<'a> {
             self.block.grows_at.get_or_insert(own);
         }
     }
-}
-
-/// Each term is an index and a stride. Returns the OR of their values.
-#[inline(always)]
-fn mark_run(
-    values: &[u32],
-    stamps: &mut [u32],
-    stamp: u32,
-    len: u32,
-    terms: &mut [[u32; 2]],
-) -> u32 {
-    let (mask, mut seen) = (stamps.len() - 1, 0);
-    let stamps = &mut stamps[..=mask];
-    for _ in 0..len {
-        let mut sum = 0;
-        for [index, stride] in &mut *terms {
-            let value = values[*index as usize];
-            (sum, seen, *index) = (sum ^ value, seen | value, index.wrapping_add(*stride));
-        }
-        stamps[sum as usize & mask] = stamp;
-    }
-    seen
 }
 
 impl Sink for Filler<'_> {

@@ -49,3 +49,51 @@ impl Marks {
         mex as u32
     }
 }
+
+/// Marks the values of `len` moves. Each term of their outcomes is a first index into `values`, and
+/// a stride. Returns the OR of the values that it read.
+#[inline]
+pub fn mark_run(
+    values: &[u32],
+    stamps: &mut [u32],
+    stamp: u32,
+    len: u32,
+    terms: &[[u32; 2]],
+) -> u32 {
+    const GROUP: u32 = 64;
+    let (mask, mut seen) = (stamps.len() - 1, 0);
+    let stamps = &mut stamps[..=mask];
+    let index =
+        |[first, stride]: [u32; 2], at: u32| first.wrapping_add(at.wrapping_mul(stride)) as usize;
+    if let [term] = *terms {
+        for value in (0..len).map(|at| values[index(term, at)]) {
+            seen |= value;
+            stamps[value as usize & mask] = stamp;
+        }
+        return seen;
+    }
+    // The sums grow a term at a time, so that neighbouring values are read as vectors.
+    for start in (0..len).step_by(GROUP as usize) {
+        let sums = &mut [0; GROUP as usize][..GROUP.min(len - start) as usize];
+        for &term in terms {
+            let (first, len) = (index(term, start), sums.len());
+            seen |= match term[1].cast_signed() {
+                1 => add(sums, values[first..][..len].iter()),
+                -1 => add(sums, values[first + 1 - len..=first].iter().rev()),
+                _ => add(sums, (start..).map(|at| &values[index(term, at)])),
+            };
+        }
+        sums.iter()
+            .for_each(|&sum| stamps[sum as usize & mask] = stamp);
+    }
+    seen
+}
+
+/// Returns the OR of the values.
+#[inline(always)]
+fn add<'a>(sums: &mut [u32], values: impl Iterator<Item = &'a u32>) -> u32 {
+    sums.iter_mut().zip(values).fold(0, |seen, (sum, value)| {
+        *sum ^= value;
+        seen | value
+    })
+}

@@ -187,6 +187,20 @@ fn long_loops_are_played_as_python_plays_them() {
             "g(n): g(n - k) for k in range(1, n + 1) if gcd(n, k) == 1",
             vec![560],
         ),
+        // Columns of numbers on both sides of 2^22, which is as far as floats find their divisors.
+        (
+            "g(n): 0 for k in range(700) if gcd(2 ** 22 + 300 - 90 * n - k, k * k * 8 - n) % 3 == 1",
+            vec![8],
+        ),
+        (
+            "g(n): g(gcd(n * 83160 + k % 2 * k, k ** 3 % 2 ** 22) % n) for k in range(40 * n)",
+            vec![49],
+        ),
+        // Runs of sums that go up, down, in strides and nowhere.
+        (
+            "g(n): g(k) + g(n - 1 - k) + g(2 * k) + g(n // 3) for k in range(n // 2)",
+            vec![300],
+        ),
         (
             "g(n): g(i) + g(j) for i in range(n) for j in range(n - i) if (i ^ j) % 3",
             vec![40],
