@@ -3,7 +3,7 @@
 //! The options of many positions are gathered first, as indices, and the values then follow one by
 //! one. A position that needs a later one, or one outside the block, is left to a search.
 
-use super::marks::{Marks, mark_run};
+use super::marks::Marks;
 use super::{Evaluator, Memo, Moves, Point, Program, Search, Sink, Stop};
 use crate::meter::{Halt, filled};
 
@@ -315,12 +315,7 @@ impl<'a> Filler<'a> {
 
     #[inline]
     fn mark(&mut self, evaluator: &mut Evaluator, owner: u32) -> Result<(), Stop> {
-        let (values, stamp, stamps) = (
-            &self.block.values[..],
-            self.marks.stamp,
-            &mut self.marks.stamps[..],
-        );
-        let (mask, mut seen) = (stamps.len() - 1, self.seen);
+        let (values, mut seen) = (&self.block.values[..], self.seen);
         for Options {
             terms,
             single,
@@ -334,12 +329,12 @@ impl<'a> Filler<'a> {
                     seen |= value;
                     sum ^= if index & PAIRED == 0 { value } else { 0 };
                 }
-                stamps[sum as usize & mask] = stamp;
+                self.marks.mark(sum);
             }
             for record in runs.take(owner, 2 + 2 * *terms) {
                 let (len, terms) = (record[1], record[2..].as_chunks().0);
                 evaluator.meter.tick(u64::from(len) * terms.len() as u64)?;
-                seen |= mark_run(values, stamps, stamp, len, terms);
+                seen |= self.marks.mark_run(values, len, terms);
             }
         }
         self.seen = seen;

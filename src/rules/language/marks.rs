@@ -8,8 +8,8 @@ pub const VALUES: usize = 1 << 22;
 /// For each value, the last position that had an option of it. The values are a power of two, and
 /// more than any that is known, so the XOR of known ones is among them.
 pub struct Marks {
-    pub stamps: Vec<u32>,
-    pub stamp: u32,
+    stamps: Vec<u32>,
+    stamp: u32,
 }
 
 impl Marks {
@@ -33,6 +33,45 @@ impl Marks {
         Ok(())
     }
 
+    /// A value that was not admitted marks some other one.
+    #[inline]
+    pub fn mark(&mut self, value: u32) {
+        let mask = self.stamps.len() - 1;
+        self.stamps[value as usize & mask] = self.stamp;
+    }
+
+    /// Marks the values of `len` moves. Each term of their outcomes is a first index into `values`, and
+    /// a stride. Returns the OR of the values that it read.
+    #[inline]
+    pub fn mark_run(&mut self, values: &[u32], len: u32, terms: &[[u32; 2]]) -> u32 {
+        const GROUP: u32 = 64;
+        let mut seen = 0;
+        let index = |[first, stride]: [u32; 2], at: u32| {
+            first.wrapping_add(at.wrapping_mul(stride)) as usize
+        };
+        if let [term] = *terms {
+            for value in (0..len).map(|at| values[index(term, at)]) {
+                seen |= value;
+                self.mark(value);
+            }
+            return seen;
+        }
+        // The sums grow a term at a time, so that neighbouring values are read as vectors.
+        for start in (0..len).step_by(GROUP as usize) {
+            let sums = &mut [0; GROUP as usize][..GROUP.min(len - start) as usize];
+            for &term in terms {
+                let (first, len) = (index(term, start), sums.len());
+                seen |= match term[1].cast_signed() {
+                    1 => add(sums, values[first..][..len].iter()),
+                    -1 => add(sums, values[first + 1 - len..=first].iter().rev()),
+                    _ => add(sums, (start..).map(|at| &values[index(term, at)])),
+                };
+            }
+            sums.iter().for_each(|&sum| self.mark(sum));
+        }
+        seen
+    }
+
     /// The least value that is not marked. The marks are then forgotten.
     #[inline]
     pub fn mex(&mut self) -> u32 {
@@ -48,45 +87,6 @@ impl Marks {
         });
         mex as u32
     }
-}
-
-/// Marks the values of `len` moves. Each term of their outcomes is a first index into `values`, and
-/// a stride. Returns the OR of the values that it read.
-#[inline]
-pub fn mark_run(
-    values: &[u32],
-    stamps: &mut [u32],
-    stamp: u32,
-    len: u32,
-    terms: &[[u32; 2]],
-) -> u32 {
-    const GROUP: u32 = 64;
-    let (mask, mut seen) = (stamps.len() - 1, 0);
-    let stamps = &mut stamps[..=mask];
-    let index =
-        |[first, stride]: [u32; 2], at: u32| first.wrapping_add(at.wrapping_mul(stride)) as usize;
-    if let [term] = *terms {
-        for value in (0..len).map(|at| values[index(term, at)]) {
-            seen |= value;
-            stamps[value as usize & mask] = stamp;
-        }
-        return seen;
-    }
-    // The sums grow a term at a time, so that neighbouring values are read as vectors.
-    for start in (0..len).step_by(GROUP as usize) {
-        let sums = &mut [0; GROUP as usize][..GROUP.min(len - start) as usize];
-        for &term in terms {
-            let (first, len) = (index(term, start), sums.len());
-            seen |= match term[1].cast_signed() {
-                1 => add(sums, values[first..][..len].iter()),
-                -1 => add(sums, values[first + 1 - len..=first].iter().rev()),
-                _ => add(sums, (start..).map(|at| &values[index(term, at)])),
-            };
-        }
-        sums.iter()
-            .for_each(|&sum| stamps[sum as usize & mask] = stamp);
-    }
-    seen
 }
 
 /// Returns the OR of the values.

@@ -154,7 +154,7 @@ impl<'a> Search<'a> {
                 self.marks.admit(value)?;
                 sum ^= value * (copies % 2) as u32;
             }
-            self.marks.stamps[sum as usize] = self.marks.stamp;
+            self.marks.mark(sum);
         }
         Ok(())
     }
