@@ -30,7 +30,7 @@ __all__ = ["RectoggleEnv", "RectoggleVectorEnv"]
 _Array: TypeAlias = NDArray[Any]
 _Info: TypeAlias = dict[str, Any]
 
-# The bits of an event, as in game.rs.
+# The bits of an event, as in game/turn.rs.
 _WON, _LOST = 1, 2
 _FLAGS = {"illegal": 4, "blunder": 8, "opponent_blunder": 16}
 _REWARDS = np.array([0.0, 1.0, -1.0])

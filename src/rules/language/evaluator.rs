@@ -4,9 +4,9 @@
 //! in a lane that is *live*. Steps are counted for every lane too, so that those of a position do
 //! not depend on which others share its columns.
 
-use super::factors;
+use super::items::{BAD_INDEX, Items, place};
 use super::operators::{OVERFLOW, binary, steps, unary};
-use super::syntax::{Binary, Expr, List, Source, Unary};
+use super::syntax::{Binary, Expr, Source, Unary};
 use crate::meter::{Halt, Meter};
 
 pub type Column = Vec<i64>;
@@ -77,41 +77,6 @@ impl Lanes<'_> {
     }
 }
 
-/// What a source holds in one lane.
-#[derive(Clone, Copy)]
-pub(super) enum Items<'a> {
-    Range { first: i64, step: i64, len: u64 },
-    Numbers(&'a [i64]),
-}
-
-impl Items<'_> {
-    /// How many numbers there are.
-    pub fn len(self) -> u64 {
-        match self {
-            Self::Range { len, .. } => len,
-            Self::Numbers(numbers) => numbers.len() as u64,
-        }
-    }
-
-    #[inline]
-    pub fn get(self, at: u64) -> i64 {
-        match self {
-            Self::Range { first, step, .. } => first.wrapping_add(step.wrapping_mul(at as i64)),
-            Self::Numbers(numbers) => numbers[at as usize],
-        }
-    }
-
-    pub fn contains(self, item: &[i64]) -> bool {
-        match self {
-            Self::Range { first, step, len } => {
-                let (offset, step) = (i128::from(item[0]) - i128::from(first), i128::from(step));
-                offset % step == 0 && (0..len.into()).contains(&(offset / step))
-            }
-            Self::Numbers(numbers) => numbers.chunks_exact(item.len()).any(|other| other == item),
-        }
-    }
-}
-
 pub struct Evaluator<'a, 'm> {
     pub meter: &'a mut Meter<'m>,
     /// Its own account, which follows from the rule and the positions alone.
@@ -121,8 +86,8 @@ pub struct Evaluator<'a, 'm> {
     is_charged: bool,
     /// While a block is filled: its largest coordinate, and the parameters of the game.
     pub(super) sieve_to: Option<(usize, usize)>,
-    sieve: Vec<u16>,
-    primes: Vec<i64>,
+    pub(super) sieve: Vec<u16>,
+    pub(super) primes: Vec<i64>,
     spare: Vec<Column>,
 }
 
@@ -348,140 +313,4 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         self.recycle([others]);
         Ok(())
     }
-
-    /// `ask` gets each live lane's items and arguments. `scans` says whether it reads every number.
-    fn of_source(
-        &mut self,
-        source: &Source,
-        arguments: &[Expr],
-        scans: bool,
-        lanes: Lanes,
-        ask: impl Fn(Items, &[i64]) -> Result<i64, &'static str>,
-    ) -> Result<Column, Stop> {
-        let (arguments, operands) = (self.all(arguments, lanes)?, self.operands(source, lanes)?);
-        let (mut values, mut own, mut scratch) = (self.column(), Vec::new(), Vec::new());
-        values.resize(lanes.len, 0);
-        self.spend(lanes.len as u64 * (8 + arguments.len() as u64))?;
-        for lane in (0..lanes.len).filter(|&lane| lanes.is_live(lane)) {
-            let items = self.items(source, &operands, (lanes, lane), &mut scratch)?;
-            if let (true, Items::Numbers(numbers)) = (scans, items) {
-                self.spend(2 * numbers.len() as u64)?;
-            }
-            own.clear();
-            own.extend(arguments.iter().map(|column| column[lane]));
-            values[lane] = ask(items, &own).map_err(|cause| Stop::Lane(lane, cause))?;
-        }
-        self.recycle(arguments.into_iter().chain(operands));
-        Ok(values)
-    }
-
-    /// The columns from which [`Self::items`] follow.
-    pub(super) fn operands(&mut self, source: &Source, lanes: Lanes) -> Result<Vec<Column>, Stop> {
-        match source {
-            Source::Range(numbers) => self.all(&**numbers, lanes),
-            Source::Written(numbers, _) => self.all(numbers, lanes),
-            Source::Tuple(_, n) | Source::Divisors(n) | Source::PrimeFactors(n) => {
-                self.all([&**n], lanes)
-            }
-            Source::List(_) => Ok(Vec::new()),
-        }
-    }
-
-    #[inline]
-    pub(super) fn items<'s>(
-        &mut self,
-        source: &'s Source,
-        operands: &[Column],
-        (lanes, lane): (Lanes, usize),
-        scratch: &'s mut Vec<i64>,
-    ) -> Result<Items<'s>, Stop> {
-        let (operand, fault) = (
-            |at: usize| operands[at][lane],
-            |cause| Stop::Lane(lane, cause),
-        );
-        scratch.clear();
-        match source {
-            Source::Range(_) => {
-                let (first, end, step) = (operand(0), operand(1), operand(2));
-                let len = match step {
-                    0 => return Err(fault("the step of `range` is 0")),
-                    _ if (first < end) != (step > 0) => 0,
-                    1 | -1 => first.abs_diff(end),
-                    _ => first.abs_diff(end).div_ceil(step.unsigned_abs()),
-                };
-                return Ok(Items::Range { first, step, len });
-            }
-            Source::List(list) => return Ok(Items::Numbers(&list.numbers)),
-            Source::Tuple(list, _) => {
-                return tuple(list, operand(0))
-                    .map(Items::Numbers)
-                    .ok_or(fault(BAD_INDEX));
-            }
-            Source::Written(..) => scratch.extend(operands.iter().map(|column| column[lane])),
-            Source::Divisors(_) | Source::PrimeFactors(_) => match operand(0) {
-                ..0 => {
-                    return Err(fault(
-                        "a negative number has no divisors or prime factors here",
-                    ));
-                }
-                0 => {}
-                n => self.factorise(
-                    n,
-                    matches!(source, Source::Divisors(_)),
-                    (lanes, lane),
-                    scratch,
-                )?,
-            },
-        }
-        Ok(Items::Numbers(scratch))
-    }
-
-    fn factorise(
-        &mut self,
-        n: i64,
-        wants_divisors: bool,
-        (lanes, lane): (Lanes, usize),
-        out: &mut Vec<i64>,
-    ) -> Result<(), Stop> {
-        self.primes.clear();
-        // The steps may not depend on the size of the block, so the position itself must reach `n`.
-        let reaches = |&(_, parameters): &(usize, usize)| {
-            lanes.columns[..parameters].iter().any(|own| n <= own[lane])
-        };
-        let steps = match self.sieve_to.filter(reaches) {
-            Some((last, _)) => {
-                if self.sieve.is_empty() {
-                    self.sieve = factors::sieve(last, self.meter)?;
-                }
-                factors::by_sieve(&self.sieve, n as u32, &mut self.primes);
-                30
-            }
-            None => factors::by_search(n as u64, &mut self.primes),
-        };
-        self.primes.sort_unstable();
-        if wants_divisors {
-            factors::divisors(&self.primes, out);
-        } else {
-            self.primes.dedup();
-            out.extend(&self.primes);
-        }
-        self.spend(steps + 8 * out.len() as u64)
-    }
-}
-
-const BAD_INDEX: &str = "an index is out of range";
-
-/// A negative index counts from the end.
-fn place(index: i64, len: u64) -> Option<u64> {
-    let at = if index < 0 {
-        len.checked_add_signed(index)?
-    } else {
-        index as u64
-    };
-    (at < len).then_some(at)
-}
-
-fn tuple(list: &List, index: i64) -> Option<&[i64]> {
-    let at = place(index, list.ends.len() as u64)? as usize;
-    Some(&list.numbers[at.checked_sub(1).map_or(0, |before| list.ends[before])..list.ends[at]])
 }

@@ -1,14 +1,15 @@
-//! Reads expressions and lists, with Python's precedence.
+//! Reads expressions, with Python's precedence.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::evaluator::Evaluator;
+use super::lists::MOST_WRITTEN;
 use super::syntax::{Binary, Expr, List, Source, Unary};
 use super::tokens::{SyntaxError, Token, is_too_deep, too_deep};
 use crate::meter::Meter;
 
-type Result<T> = std::result::Result<T, SyntaxError>;
+pub(super) type Result<T> = std::result::Result<T, SyntaxError>;
 
 const KEYWORDS: [&str; 9] = [
     "for", "in", "if", "else", "and", "or", "not", "True", "False",
@@ -46,10 +47,6 @@ const COMPARISONS: &[(&str, Binary)] = &[
     ("==", Binary::Equal),
     ("!=", Binary::Unequal),
 ];
-/// The most numbers in a list that depends on the position, and in all of a clause's. Each takes a
-/// column.
-const MOST_WRITTEN: usize = 256;
-const MOST_WRITTEN_IN_CLAUSE: usize = 1024;
 /// The most steps for all of a rule's constants.
 const CONSTANT_STEPS: u64 = 10_000_000;
 
@@ -74,7 +71,7 @@ pub struct Parser<'a> {
     pub written: usize,
     /// The steps that are left for constants, while one is being read.
     constant_steps: u64,
-    is_constant: bool,
+    pub is_constant: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -132,7 +129,7 @@ impl<'a> Parser<'a> {
         self.peek(self.within_bracket().count() + 2)
     }
 
-    fn is_tuple(&self) -> bool {
+    pub(super) fn is_tuple(&self) -> bool {
         let depth = self.peek(0).depth + 1;
         let is_comma = |token: Token| token.depth == depth && token.text == ",";
         self.peek(0).text == "("
@@ -155,7 +152,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Items with commas between them, up to the bracket that closes the one that is next.
-    fn items<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn items<T>(
+        &mut self,
+        mut read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let (close, mut items) = (if self.next().text == "[" { "]" } else { ")" }, Vec::new());
         while !self.eat(close) {
             items.push(read(self)?);
@@ -173,7 +173,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn exactly<const N: usize>(&mut self, function: Token) -> Result<[Expr; N]> {
+    pub(super) fn exactly<const N: usize>(&mut self, function: Token) -> Result<[Expr; N]> {
         let wrong = |found: Vec<_>| {
             function.error(format!(
                 "`{}` takes {N} argument, but has {}",
@@ -203,7 +203,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Within a constant, it is a number.
-    fn expression(&mut self) -> Result<Expr> {
+    pub(super) fn expression(&mut self) -> Result<Expr> {
         let first = self.peek(0);
         let is_outermost = self.depth == 0;
         let found = self.nested(|this| {
@@ -392,7 +392,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn unknown(&self, token: Token, expected: &str) -> SyntaxError {
+    pub(super) fn unknown(&self, token: Token, expected: &str) -> SyntaxError {
         if !token.is_word() || KEYWORDS.contains(&token.text) || self.names.contains_key(token.text)
         {
             return token.is_not(expected);
@@ -463,116 +463,5 @@ impl<'a> Parser<'a> {
             first.into(),
             operands.map(|operand| (operator, operand)).collect(),
         ))
-    }
-
-    pub fn source(&mut self) -> Result<Source> {
-        let first = self.peek(0);
-        let source = if first.text == "[" || self.is_tuple() {
-            self.written()?
-        } else {
-            self.next();
-            match (first.text, self.names.get(first.text)) {
-                (_, Some(Name::List(list))) => Source::List(list.clone()),
-                ("divisors" | "prime_factors", _) if self.is_constant => {
-                    return Err(first.error(format!(
-                        "`{}` cannot be used in a constant; write it in the clause",
-                        first.text
-                    )));
-                }
-                ("divisors", _) => self.exactly(first).map(|[n]| Source::Divisors(n.into()))?,
-                ("prime_factors", _) => self
-                    .exactly(first)
-                    .map(|[n]| Source::PrimeFactors(n.into()))?,
-                ("range", _) => {
-                    let mut numbers = self.arguments()?;
-                    if numbers.len() == 1 {
-                        numbers.insert(0, Expr::Number(0));
-                    }
-                    numbers.extend((numbers.len() == 2).then_some(Expr::Number(1)));
-                    Source::Range(
-                        numbers
-                            .try_into()
-                            .map_err(|_| first.error("`range` takes 1 to 3 arguments"))?,
-                    )
-                }
-                _ => {
-                    return Err(self.unknown(
-                        first,
-                        "`range(...)`, a list, `divisors(...)` or `prime_factors(...)`",
-                    ));
-                }
-            }
-        };
-        match source {
-            Source::List(list) if !list.ends.is_empty() && self.eat("[") => {
-                let index = self.expression()?;
-                self.expect("]").map(|()| Source::Tuple(list, index.into()))
-            }
-            source => Ok(source),
-        }
-    }
-
-    fn written(&mut self) -> Result<Source> {
-        let (first, mut numbers, mut ends) = (self.peek(0), Vec::new(), Vec::new());
-        let items = self.items(|this| {
-            // One that is indexed, or looked for, starts an expression.
-            let is_bracket = this.is_tuple() || this.peek(0).text == "[";
-            if is_bracket && !matches!(this.after_bracket().text, "[" | "in" | "not") {
-                numbers.extend(this.items(Self::expression)?);
-                ends.push(numbers.len());
-            } else {
-                numbers.push(this.expression()?);
-            }
-            Ok(())
-        })?;
-        if !ends.is_empty() && ends.len() < items.len() {
-            return Err(first.error("a list holds numbers or tuples, but not both"));
-        }
-        let width = ends.first().copied().unwrap_or(1);
-        let width = if (1..).zip(&ends).all(|(count, &end)| end == count * width) {
-            width
-        } else {
-            0
-        };
-        let number = |number: &Expr| {
-            if let Expr::Number(number) = *number {
-                Some(number)
-            } else {
-                None
-            }
-        };
-        match numbers.iter().map(number).collect::<Option<Vec<_>>>() {
-            Some(numbers) => {
-                let mut sorted = numbers.clone();
-                sorted.sort_unstable();
-                Ok(Source::List(
-                    List {
-                        numbers,
-                        sorted,
-                        ends,
-                        width,
-                    }
-                    .into(),
-                ))
-            }
-            None if numbers.len() <= MOST_WRITTEN && (ends.is_empty() || width > 1) => {
-                self.count_written(first, numbers.len())?;
-                Ok(Source::Written(numbers, width))
-            }
-            None => Err(first.error(format!(
-                "a list that depends on the position can have {MOST_WRITTEN} numbers, in tuples \
-                 of one length"
-            ))),
-        }
-    }
-
-    fn count_written(&mut self, list: Token, numbers: usize) -> Result<()> {
-        self.written += numbers;
-        if self.written <= MOST_WRITTEN_IN_CLAUSE {
-            return Ok(());
-        }
-        Err(list.error(format!(
-            "a clause's lists can have {MOST_WRITTEN_IN_CLAUSE} numbers that depend on the position"
-        )))
     }
 }

@@ -4,9 +4,12 @@
 //! passes, which may belong to many positions, and values are looked up afterwards.
 
 mod block;
+mod bounds;
 mod evaluator;
 mod expressions;
 mod factors;
+mod items;
+mod lists;
 mod marks;
 mod operators;
 mod parser;
@@ -16,7 +19,8 @@ mod search;
 mod syntax;
 mod tokens;
 
-pub use block::{Block, Bounds};
+pub use block::Block;
+pub use bounds::Bounds;
 pub use evaluator::{Evaluator, Stop};
 pub use passes::{Moves, Sink};
 pub use search::{Memo, Search};

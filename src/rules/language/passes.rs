@@ -1,6 +1,7 @@
 //! Goes through the loops of each clause, and hands over the moves a column at a time.
 
-use super::evaluator::{Column, Evaluator, Items, Lanes, Stop};
+use super::evaluator::{Column, Evaluator, Lanes, Stop};
+use super::items::Items;
 use super::syntax::{Clause, Expr, Point, Program};
 
 /// Columns this long stay in the L1 and L2 caches.
